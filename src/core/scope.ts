@@ -1,0 +1,24 @@
+import type { AgentStep } from './steps.ts';
+
+/** What one call may change in the worktree. Paths and globs are from the worktree's top, as git spells them. */
+export interface Scope {
+  step: AgentStep;
+  /** Files and globs that the plan or the tests step names. Null when the run has no plan. */
+  named: string[] | null;
+  /** The proof tests, their fixtures and the spec. */
+  frozen: string[];
+  /** A spec's scope. With no `allowed` entry, everything else is allowed. */
+  allowed: string[];
+  forbidden: string[];
+  /** The commands of the checks and proofs, whose scripts and configuration are guarded. */
+  commands: string[];
+  /** Whether a file or folder was there before the run. */
+  existed(path: string): boolean;
+}
+
+/** A change to one file. Undefined: the text is not known, as for a shell command. Null: there is no file. */
+export interface FileChange {
+  path: string;
+  before: string | null | undefined;
+  after: string | null | undefined;
+}

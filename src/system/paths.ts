@@ -1,0 +1,45 @@
+import { createHash } from 'node:crypto';
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+
+/** Loop's folder in a project, as git spells it. */
+export const LOOP_FOLDER = '.cursor/loop-cursor';
+
+/** Loop's persistent folder for this user: worktrees, transcripts, and what the user has confirmed. */
+export function dataFolder(): string {
+  const usual =
+    process.platform === 'win32'
+      ? (process.env.LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local'))
+      : join(homedir(), '.local', 'share');
+  return join(process.env.XDG_DATA_HOME || usual, 'loop-cursor');
+}
+
+/** The part of the data folder that belongs to one checkout. */
+export function projectDataFolder(checkout: string): string {
+  const name = basename(checkout).replace(/[^\w.-]+/g, '-');
+  return join(dataFolder(), 'projects', `${name.slice(0, 24)}-${digest(checkout).slice(0, 8)}`);
+}
+
+/** The top of the git checkout that holds `folder`. It starts no process, so that `status` is instant. */
+export function findCheckout(folder: string): string | undefined {
+  for (let path = realpathSync.native(folder); ; path = dirname(path)) {
+    if (existsSync(join(path, '.git'))) return path;
+    if (path === dirname(path)) return undefined;
+  }
+}
+
+/** Whether `path` is `folder` or lies below it. */
+export function isWithin(folder: string, path: string): boolean {
+  const way = relative(folder, path);
+  return way !== '..' && !way.startsWith(`..${sep}`) && !isAbsolute(way);
+}
+
+/** `path` from `folder`, with forward slashes, as git spells it. */
+export function gitPath(folder: string, path: string): string {
+  return relative(folder, path).replaceAll(sep, '/');
+}
+
+export function digest(text: string): string {
+  return createHash('sha256').update(text).digest('hex');
+}
