@@ -13,6 +13,7 @@ export const STEPS = [
   'implement',
   'check',
   'review',
+  'route',
   'revert',
   'verify',
   'approveResult',

@@ -1,0 +1,108 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { connect, createServer, type Socket } from 'node:net';
+import * as z from 'zod';
+import { codeOf, LoopError } from '../core/errors.ts';
+import { readIfPresent } from '../system/files.ts';
+import { listenPrivately, runtimeFolder } from '../system/sockets.ts';
+import { isWithin } from '../system/paths.ts';
+import type { RunFolder } from './run-folder.ts';
+
+const Claim = z.object({ pid: z.int(), address: z.string(), token: z.string() });
+type Claim = z.infer<typeof Claim>;
+
+export interface Lock {
+  /** What a client must show: only someone who can read the run's folder knows it. */
+  token: string;
+  /** Until this is called, a client is turned away. */
+  serve(onClient: (client: Socket) => void): void;
+  release(): void;
+}
+
+/**
+ * Makes this process the run's one owner. An owner is alive while its socket answers, which no reused process id and no
+ * reboot can fake. Each takes a new, higher ticket and then yields to any other that is alive, so two never both win.
+ */
+export async function takeLock(folder: RunFolder): Promise<Lock> {
+  let onClient = (client: Socket): void => void client.destroy();
+  const server = createServer((client) => onClient(client.on('error', () => {})));
+  const claim: Claim = {
+    pid: process.pid,
+    address: await listenPrivately(server),
+    token: randomBytes(16).toString('hex'),
+  };
+  const ticket = `lock/${(tickets(folder).at(-1) ?? 0) + 1}`;
+  const busy = (pid?: number): LoopError =>
+    new LoopError(
+      'input',
+      `Run ${folder.runId} is in use by another process${pid ? ` (${pid})` : ''}. Watch it, or stop it first.`,
+    );
+  try {
+    mkdirSync(folder.file('lock'), { recursive: true });
+    writeFileSync(folder.file(ticket), JSON.stringify(claim), { flag: 'wx', mode: 0o600 });
+  } catch (error) {
+    server.close();
+    throw codeOf(error) === 'EEXIST' ? busy() : error;
+  }
+  const release = (): void => {
+    rmSync(folder.file(ticket), { force: true });
+    server.close();
+  };
+
+  for (const [name, other] of claims(folder)) {
+    if (other.token === claim.token) continue;
+    if ((await reach(other))?.destroy()) {
+      release();
+      throw busy(other.pid);
+    }
+    rmSync(folder.file(name), { force: true });
+    if (process.platform !== 'win32') rmSync(other.address, { force: true });
+  }
+  return {
+    token: claim.token,
+    serve: (handler) => {
+      onClient = handler;
+    },
+    release,
+  };
+}
+
+/** A connection to the run's owner, if it has one that is alive. */
+export async function reachOwner(folder: RunFolder): Promise<{ socket: Socket; token: string } | undefined> {
+  for (const [, claim] of claims(folder)) {
+    const socket = await reach(claim);
+    if (socket) return { socket, token: claim.token };
+  }
+  return undefined;
+}
+
+async function reach({ address }: Claim): Promise<Socket | undefined> {
+  const socket = connect(address);
+  try {
+    await once(socket, 'connect');
+    return socket.on('error', () => {});
+  } catch (error) {
+    // A full backlog is an owner that is alive but suspended.
+    return codeOf(error) === 'EAGAIN' ? socket : undefined;
+  }
+}
+
+function tickets(folder: RunFolder): number[] {
+  return folder
+    .list('lock')
+    .map(Number)
+    .filter(Number.isInteger)
+    .toSorted((one, other) => one - other);
+}
+
+function claims(folder: RunFolder): [string, Claim][] {
+  return tickets(folder).flatMap((ticket): [string, Claim][] => {
+    try {
+      const claim = Claim.parse(JSON.parse(readIfPresent(folder.file(`lock/${ticket}`)) ?? ''));
+      return isWithin(runtimeFolder(), claim.address) ? [[`lock/${ticket}`, claim]] : [];
+    } catch {
+      return []; // Half written: its writer has died, or will see our ticket and yield.
+    }
+  });
+}

@@ -1,0 +1,97 @@
+import { mkdirSync, readdirSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { codeOf, LoopError, messageOf } from '../core/errors.ts';
+import { FORMAT_VERSION, RunState } from '../core/state.ts';
+import { summaryOf } from '../core/summary.ts';
+import { oneLine } from '../core/text.ts';
+import { readIfPresent } from '../system/files.ts';
+import { LOOP_FOLDER } from '../system/paths.ts';
+
+const RUN_ID = /^\d{8}-\d{6}-[\da-f]{5}$/;
+
+/** Where one run is stored, inside the user's checkout. */
+export class RunFolder {
+  readonly checkout: string;
+  readonly runId: string;
+  readonly path: string;
+
+  constructor(checkout: string, runId: string) {
+    this.checkout = checkout;
+    this.runId = runId;
+    this.path = join(runsFolder(checkout), runId);
+  }
+
+  /** The absolute path of a file of this run, such as `report.md` or a check's `log`. */
+  file(name: string): string {
+    return join(this.path, name);
+  }
+
+  write(name: string, text: string): void {
+    mkdirSync(dirname(this.file(name)), { recursive: true });
+    writeFileAtomic.sync(this.file(name), text);
+  }
+
+  /** The names in one of the run's subfolders. */
+  list(folder: string): string[] {
+    return namesIn(this.file(folder));
+  }
+
+  /** Falls back to the backup when `state.json` is damaged. */
+  load(): RunState {
+    try {
+      return this.read('state.json');
+    } catch (damage) {
+      if (damage instanceof LoopError) throw damage;
+      try {
+        return this.read('state.json.bak');
+      } catch {
+        throw new LoopError(
+          'failure',
+          `${this.file('state.json')} and its backup are damaged: ${oneLine(messageOf(damage))}`,
+        );
+      }
+    }
+  }
+
+  read(name: string): RunState {
+    const stored: unknown = JSON.parse(readIfPresent(this.file(name)) ?? 'null');
+    const { data: version } = RunState.shape.serial.safeParse(Reflect.get(Object(stored), 'version'));
+    if (version !== undefined && version > FORMAT_VERSION) {
+      throw new LoopError('input', `Run ${this.runId} was stored by a newer Loop (format ${version}). Update Loop.`);
+    }
+    return RunState.parse(stored);
+  }
+
+  /** The summary leads the file for the sake of `jq`; reading ignores it. */
+  save(state: RunState): void {
+    const text = `${JSON.stringify({ ...summaryOf(state), ...state }, null, 1)}\n`;
+    this.write('state.json', text);
+    // The backup is as new as the state, so that falling back to it repeats no step.
+    writeFileAtomic.sync(this.file('state.json.bak'), text, { fsync: false });
+    if (runIds(this.checkout)[0] === this.runId) {
+      writeFileAtomic.sync(join(this.checkout, LOOP_FOLDER, 'state.json'), text, { fsync: false });
+    }
+  }
+}
+
+export function runsFolder(checkout: string): string {
+  return join(checkout, LOOP_FOLDER, 'runs');
+}
+
+/** Newest first. Ids sort by time, so this opens no run. */
+export function runIds(checkout: string): string[] {
+  return namesIn(runsFolder(checkout))
+    .filter((name) => RUN_ID.test(name))
+    .toSorted()
+    .toReversed();
+}
+
+function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return [];
+    throw error;
+  }
+}

@@ -1,0 +1,47 @@
+import { randomInt } from 'node:crypto';
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { LoopError } from '../core/errors.ts';
+import { listSome } from '../core/text.ts';
+import { LOOP_FOLDER } from '../system/paths.ts';
+import { RunFolder, runIds } from './run-folder.ts';
+
+/** A folder for a new run. Nothing is written yet. */
+export function newRunFolder(checkout: string): RunFolder {
+  const now = new Date();
+  const stamp = now.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
+  const tail = (now.getUTCMilliseconds() * 1000 + randomInt(1000)).toString(16).padStart(5, '0');
+  return new RunFolder(checkout, `${stamp}-${tail}`);
+}
+
+/** Makes Loop's folder, in which git sees nothing but the configuration. */
+export function makeLoopFolder(project: string): string {
+  const folder = join(project, LOOP_FOLDER);
+  const ignore = join(folder, '.gitignore');
+  mkdirSync(folder, { recursive: true });
+  if (!existsSync(ignore)) writeFileAtomic.sync(ignore, '*\n!/config.json\n');
+  return folder;
+}
+
+/** Newest first, and lazy, so that a caller who wants a few pays for a few. */
+export function* storedRuns(checkout: string): Generator<RunFolder, undefined> {
+  for (const runId of runIds(checkout)) {
+    const folder = new RunFolder(checkout, runId);
+    // A start that was killed before its first save is no run.
+    if (existsSync(folder.file('state.json')) || existsSync(folder.file('state.json.bak'))) yield folder;
+  }
+}
+
+/** The run whose id starts or ends with `name`, or else the newest. */
+export function findRun(checkout: string, name?: string): RunFolder {
+  if (name === undefined) {
+    const newest = storedRuns(checkout).next().value;
+    if (newest) return newest;
+    throw new LoopError('input', 'This repository has no runs yet. Start one with: loop-cursor run --goal "…"');
+  }
+  const [match, ...others] = runIds(checkout).filter((runId) => runId.startsWith(name) || runId.endsWith(name));
+  if (!match) throw new LoopError('input', `There is no run "${name}". See them with: loop-cursor list`);
+  if (others.length > 0) throw new LoopError('input', `"${name}" fits several runs: ${listSome([match, ...others])}.`);
+  return new RunFolder(checkout, match);
+}

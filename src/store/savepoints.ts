@@ -1,0 +1,22 @@
+import type { RunState } from '../core/state.ts';
+import type { RunFolder } from './run-folder.ts';
+
+/** The run as it was before one step: its state, and through `head` its code. */
+export interface Savepoint {
+  id: number;
+  state: RunState;
+}
+
+/** The first state saved under an id stands, since a resume comes to the same step again. */
+export function keepSavepoint(folder: RunFolder, state: RunState): void {
+  const name = `${state.serial}.json`;
+  if (!folder.list('savepoints').includes(name)) folder.write(`savepoints/${name}`, JSON.stringify(state));
+}
+
+export function savepointsOf(folder: RunFolder): Savepoint[] {
+  return folder
+    .list('savepoints')
+    .filter((name) => /^\d+\.json$/.test(name))
+    .map((name) => ({ id: Number.parseInt(name, 10), state: folder.read(`savepoints/${name}`) }))
+    .toSorted((one, other) => one.id - other.id);
+}
