@@ -38,8 +38,7 @@ export interface Finished {
   code: number | null;
   stdout: string;
   stderr: string;
-  /** Standard output, where it is JSON. */
-  // oxlint-disable-next-line typescript/no-explicit-any -- each command has its own shape, which the test asserts.
+  /** Standard output, where it is JSON. Each command has its own shape, which the test asserts. */
   json: any;
 }
 

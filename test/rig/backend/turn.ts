@@ -15,7 +15,8 @@ export interface Turn extends Tools {
   /** `user`, or `resume` when the SDK has reconnected after a checkpoint. */
   action: string;
   prompt: string;
-  images: { mimeType: string }[];
+  /** The SDK tells the type from the bytes. */
+  images: { mimeType?: string }[];
   mode: string;
   model: string | undefined;
   modelParams: { id: string; value: string }[] | undefined;

@@ -64,7 +64,7 @@ export interface RunRequest {
 export interface UserMessage {
   text?: string;
   mode?: string;
-  attached?: { images: { mimeType: string }[] };
+  attached?: { images: { mimeType?: string }[] };
 }
 
 export interface Injection {
