@@ -5,14 +5,18 @@ export interface Scope {
   step: AgentStep;
   /** Files and globs that the plan or the tests step names. Null when the run has no plan. */
   named: string[] | null;
-  /** The proof tests, their fixtures and the spec. */
+  /** The proof tests and their fixtures. */
   frozen: string[];
-  /** A spec's scope. With no `allowed` entry, everything else is allowed. */
+  /** For files that hold both code and tests: the names of the proof tests, which must keep their text. */
+  inline?: Record<string, string[]>;
+  /** The files that the tests step says hold its tests. Unset until it has reported. */
+  listed?: string[];
+  /** A spec's scope, and the spec or plan itself. With no `allowed` entry, everything else is allowed. */
   allowed: string[];
   forbidden: string[];
   /** The commands of the checks and proofs, whose scripts and configuration are guarded. */
   commands: string[];
-  /** Whether a file or folder was there before the run. */
+  /** Whether a file or folder was there before this step's own work. */
   existed(path: string): boolean;
 }
 

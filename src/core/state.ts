@@ -180,8 +180,8 @@ export const RunState = Standing.extend({
 
   proofs: z.array(Proof),
   frozen: strings,
-  /** Files with both code and proof tests, whose tests must keep the text that they have in `redBase`. */
-  inline: strings,
+  /** The names of the proof tests in each file that holds code too. */
+  inline: z.record(z.string(), strings),
   /** The base with the tests and nothing of the implementation. */
   redBase: Snapshot.nullable(),
   /** Tests calls for the present design or dispute, and what the next one must mend. */
@@ -248,7 +248,7 @@ export function newRun(start: Pick<RunState, Given | Placed>): RunState {
     replaced: [],
     proofs: [],
     frozen: [],
-    inline: [],
+    inline: {},
     redBase: null,
     testCalls: 0,
     testFaults: [],
