@@ -18,6 +18,8 @@ export function throwAwayHome(root: string): Record<string, string> {
   const toolchains = Object.entries(TOOLCHAINS).map(
     ([name, folder]) => [name, process.env[name] ?? join(homedir(), folder)] as const,
   );
+  // npm puts this project's own tools on PATH, which a user would not have.
+  const path = (process.env.PATH ?? '').split(delimiter).filter((folder) => !/node_modules.\.bin$/.test(folder));
   const windows = {
     ...Object.fromEntries(INHERITED.map((name) => [name, process.env[name] ?? ''])),
     USERPROFILE: home,
@@ -29,7 +31,7 @@ export function throwAwayHome(root: string): Record<string, string> {
   return {
     ...Object.fromEntries(toolchains),
     ...(process.platform === 'win32' ? windows : { SHELL: '/bin/bash' }),
-    PATH: dirname(process.execPath) + delimiter + process.env.PATH,
+    PATH: [dirname(process.execPath), ...path].join(delimiter),
     HOME: home,
     TMPDIR: tmp,
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
