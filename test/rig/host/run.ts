@@ -52,16 +52,18 @@ export async function findDesktopEditor(): Promise<string | undefined> {
 /** An extension host runs no TypeScript. The bundle lies inside the extension, and so gets the extension's own API. */
 async function bundleSuite(): Promise<string> {
   const files = globSync('test/editor/host/**/*.test.ts', { cwd: ROOT }).sort();
-  const requires = files.map((file) => `require(${JSON.stringify(join(ROOT, file))});`).join('\n');
-  const outfile = join(ROOT, '.vscode-test/host-suite.cjs');
+  const imports = files.map((file) => `await import(${JSON.stringify(join(ROOT, file))});`).join('\n');
+  const outfile = join(ROOT, '.vscode-test/host-suite.mjs');
   await build({
     stdin: {
-      contents: `exports.run = () => require('./suite.ts').runSuite(() => { ${requires} });`,
+      contents: `import { runSuite } from './suite.ts';
+        export const run = () => runSuite(async () => { ${imports} });`,
       resolveDir: import.meta.dirname,
     },
     outfile,
     bundle: true,
     platform: 'node',
+    format: 'esm',
     packages: 'external',
     loader: { '.md': 'text' },
     plugins: [keepOwnFolder],
