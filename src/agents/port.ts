@@ -9,7 +9,10 @@ export interface Agent {
 }
 
 export interface Conversation {
-  /** One turn. A later turn knows the earlier ones. Rejects with the signal's reason when the call is aborted. */
+  /**
+   * One turn. A later turn knows the earlier ones. Rejects with the signal's reason when the call is aborted, and with
+   * the system's own error when Loop's files cannot be written, as on a full disk.
+   */
   send(prompt: string, images: string[]): Promise<Reply>;
   /** Tells the running turn something, where the agent can listen. */
   steer(text: string): void;
@@ -30,8 +33,8 @@ export interface Call {
   cwd: string;
   /** A folder of the run's own, outside the worktree, for transcripts and whatever must outlive a crash. */
   scratch: string;
-  /** Added to the environment of what the agent runs. */
-  env: Record<string, string>;
+  /** Changes to the environment of what the agent runs. An `undefined` removes a variable. */
+  env: Record<string, string | undefined>;
   rules: { global: string; step: string; globs: string[] };
   signal: AbortSignal;
   /** May wait for a person. `speaker` tells a subagent's shell from its parent's. */
