@@ -1,0 +1,96 @@
+import type { Spec } from '../../core/brief.ts';
+import { Settings } from '../../core/settings.ts';
+import type { Block } from '../markdown/document.ts';
+import { amountIn, namesBudgetUnit } from './budget.ts';
+import { inDigits, soleNumber } from './numbers.ts';
+import { cite, type Problem, slotIn, slotProblem } from './problem.ts';
+import { type Clause, clausesOf } from './termination-clauses.ts';
+
+export type Termination = Pick<Spec, 'success' | 'budget'> & Partial<Pick<Spec, 'maxCycles' | 'noProgress'>>;
+
+export const USUAL_SUCCESS = 'verification passes';
+/** "The same result again" is two in a row. */
+export const REPEAT = 2;
+
+const COUNTS = {
+  maxCycles: { name: 'Max iterations', example: 'Max iterations: 5' },
+  noProgress: { name: 'No-progress', example: 'No-progress: stop after 2 iterations with the same result' },
+};
+const NUMBER_SLOT =
+  /[`*]*(<(?!=|\s)[^<>]*>|\{+[^{}]*\}+|\[[^[\]]*\](?!\()|\b(TODO|TBD|[NX])\b(?!\/)|_{2,}|\?{2,})[`*]*/;
+const NO_BUDGET = /^\W*(none|no\b|n\/?a\b|not |unlimited|unset|optional|off\b|$)/;
+
+export function readTermination(blocks: Block[], headingLine: number, problems: Problem[]): Termination {
+  const clauses = clausesOf(blocks);
+  const about = (topic: Clause['field']): Clause[] => clauses.filter(({ field }) => field === topic);
+  const stated = about('success').filter(({ line, value }) => {
+    const text = slotIn(value);
+    if (text) problems.push(slotProblem(line, 'Success', { text }));
+    return value && !text;
+  });
+  return {
+    success: stated.map(({ value }) => value).join('; ') || USUAL_SUCCESS,
+    maxCycles: readCount('maxCycles', about('maxCycles'), headingLine, problems),
+    noProgress: readCount('noProgress', about('noProgress'), headingLine, problems),
+    budget: readBudget(about('budget'), problems),
+  };
+}
+
+function readCount(
+  topic: keyof typeof COUNTS,
+  clauses: Clause[],
+  headingLine: number,
+  problems: Problem[],
+): number | undefined {
+  const { name, example } = COUNTS[topic];
+  const before = problems.length;
+  let found: { count: number; line: number } | undefined;
+  let isRepeat = false;
+  for (const { line, value } of clauses.filter((clause) => clause.value)) {
+    const text = slotIn(value) ?? NUMBER_SLOT.exec(value)?.[0];
+    const digits = inDigits(value).replace(/\bexit(s|ed)? (with )?(code |status )?\d+/g, '');
+    const count = namesBudgetUnit(digits) && topic === 'noProgress' ? undefined : soleNumber(digits);
+    if (text) {
+      problems.push(slotProblem(line, name, { text, number: topic }));
+    } else if (
+      topic === 'noProgress' &&
+      /^(?!.*(\d|few|several|many|while)).*(same|repeat|again|identical|change|progress)/.test(digits)
+    ) {
+      isRepeat = true;
+    } else if (count === undefined || !Settings.shape.max_cycles.safeParse(count).success) {
+      problems.push({
+        line,
+        message: `${name} needs one whole number from 1, not ${cite(value)}. Write "${example}".`,
+      });
+    } else if (found && found.count !== count) {
+      problems.push({ line, message: `${name} is ${count} here, but ${found.count} on line ${found.line}. Keep one.` });
+    } else {
+      found = { count, line };
+    }
+  }
+  if (problems.length > before) return undefined;
+  if (found || isRepeat) return found?.count ?? REPEAT;
+  const line = clauses[0]?.line ?? headingLine;
+  problems.push({ line, message: `Termination gives no number for ${name}. Add "${example}".`, missing: topic });
+  return undefined;
+}
+
+function readBudget(clauses: Clause[], problems: Problem[]): Spec['budget'] {
+  const budget: Spec['budget'] = {};
+  for (const { line, label, value } of clauses) {
+    const digits = inDigits(value);
+    const text = slotIn(value);
+    const found = amountIn(digits, label);
+    if (text) {
+      problems.push(slotProblem(line, 'The budget', { text }));
+    } else if (found && (budget[found.unit] ?? found.amount) !== found.amount) {
+      problems.push({ line, message: `The budget has two different limits in ${found.unit}. Keep one.` });
+    } else if (found) {
+      budget[found.unit] = found.amount;
+    } else if (/\d/.test(digits) || !NO_BUDGET.test(digits)) {
+      const forms = '"200k tokens", "$5", "2 hours" or "40 calls"';
+      problems.push({ line, message: `A budget is a limit on the whole run, such as ${forms}, not ${cite(value)}.` });
+    }
+  }
+  return budget;
+}
