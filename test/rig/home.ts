@@ -1,3 +1,4 @@
+import { execSync } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
@@ -7,6 +8,8 @@ const GIT_CONFIG = '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefault
 const INHERITED = ['SystemRoot', 'SystemDrive', 'ComSpec', 'PATHEXT', 'ProgramFiles', 'ProgramFiles(x86)', 'WINDIR'];
 /** Version managers find their programs through the home folder, unless they are told where to look. */
 const TOOLCHAINS = { RUSTUP_HOME: '.rustup', PYENV_ROOT: '.pyenv', ASDF_DATA_DIR: '.asdf', VOLTA_HOME: '.volta' };
+const NETWORK_VARIABLE =
+  /^((npm_config_)?(https?_|no_?)?proxy|npm_config_registry|NODE_EXTRA_CA_CERTS|SSL_CERT_(FILE|DIR))$/i;
 
 /** Makes `home` and `tmp` in `root`, and returns the whole environment of a user who has nothing but those. */
 export function throwAwayHome(root: string): Record<string, string> {
@@ -37,5 +40,19 @@ export function throwAwayHome(root: string): Record<string, string> {
     LANG: process.platform === 'darwin' ? 'en_US.UTF-8' : 'C.UTF-8',
     npm_config_offline: 'true',
     npm_config_update_notifier: 'false',
+  };
+}
+
+/** What npm needs from the real user to install packages: their cache, their registry and the way to it. */
+export function npmAccess(): Record<string, string> {
+  const setting = (name: string): string => execSync(`npm config get ${name}`, { encoding: 'utf8' }).trim();
+  const network = Object.entries(process.env).filter(([name]) => NETWORK_VARIABLE.test(name));
+  return {
+    ...Object.fromEntries(network),
+    npm_config_cache: setting('cache'),
+    npm_config_userconfig: setting('userconfig'),
+    npm_config_offline: 'false',
+    npm_config_prefer_offline: 'true',
+    npm_config_audit: 'false',
   };
 }
