@@ -3,11 +3,12 @@ import { once } from 'node:events';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import { execa } from 'execa';
 import { EXAMPLES, openExample } from '../test/rig/example.ts';
 import { startCodeServer, writeUserSettings } from '../test/rig/workbench/code-server.ts';
 import { World } from '../test/rig/world.ts';
 import { findEditor } from './editor.ts';
-import { build, run } from './project.ts';
+import { build } from './project.ts';
 import { buildVsix, thisTarget } from './vsix.ts';
 
 const WATCHABLE_PAUSE_MS = 1500;
@@ -40,11 +41,10 @@ async function showInTerminal(): Promise<void> {
   await build();
   introduce();
   const [node, ...cli] = world.command;
-  const { exitCode = 1 } = await run(node, [...cli, 'run', '--goal', goal], {
+  const { exitCode = 1 } = await execa(node, [...cli, 'run', '--goal', goal], {
     cwd: world.repo,
     env: { ...world.env, TERM: process.env.TERM, NO_COLOR: process.env.NO_COLOR },
     extendEnv: false,
-    preferLocal: false,
     stdio: ['ignore', 'inherit', 'inherit'],
     reject: false,
   });
@@ -71,7 +71,7 @@ async function openDesktop(editor: string, vsix: string, settings: object): Prom
   const profile = [`--user-data-dir=${userData}`, `--extensions-dir=${join(world.root, 'extensions')}`];
   // X11 would look for its cookie in the throw-away home.
   const env = { ...world.env, XAUTHORITY: process.env.XAUTHORITY ?? join(homedir(), '.Xauthority') };
-  const start = run({ env, preferLocal: false });
+  const start = execa({ env, stdio: 'inherit' });
   await start(editor, [...profile, '--install-extension', vsix]);
   await start(editor, [...profile, '--use-inmemory-secretstorage', '--disable-workspace-trust', world.repo]);
 }

@@ -1,5 +1,5 @@
 // `npm test [-- PART...]` runs everything, or the parts that are named.
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, globSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { ExecaError } from 'execa';
@@ -29,8 +29,9 @@ const workbenchProblem = parts.includes('editor') ? prepareWorkbench() : undefin
 if (parts.includes('static')) {
   await stage('format', () => run('biome', ['format', '.']));
   await stage('lint', () => run('oxlint', ['--deny-warnings']));
-  await stage('types', () => run('tsc'));
-  await stage('webview types', () => run('tsc', ['--project', 'webview']));
+  for (const project of globSync(['tsconfig.json', 'webview/tsconfig.json'], { cwd: ROOT })) {
+    await stage(`types of ${project}`, () => run('tsc', ['--project', project]));
+  }
 }
 if (await stage('build', () => build())) {
   const inParallel = ['--parallel', `--jobs=${Math.min(availableParallelism(), 6)}`];
