@@ -10,6 +10,7 @@ const ROOT = resolve(import.meta.dirname, '../..');
 
 describe('the CLI, installed outside its checkout', () => {
   scenario('runs a goal from the tarball of npm pack', async (w) => {
+    w.project();
     const { stdout } = await npm(w, ['pack', '--json', ROOT]);
     const [{ filename, files }] = JSON.parse(stdout);
     const strays = files.filter(({ path }) => !/^(dist\/[^/]+|package\.json|LICENSE|[A-Z]+\.md)$/.test(path));
@@ -19,6 +20,7 @@ describe('the CLI, installed outside its checkout', () => {
   });
 
   scenario('runs a goal from a git URL', async (w) => {
+    w.project();
     // A repository of the files as they are now, committed or not.
     const source = join(w.root, 'source');
     const { stdout } = await execa('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard'], {
@@ -39,7 +41,6 @@ async function installAndRun(w: World, source: string) {
     process.platform === 'win32'
       ? [process.execPath, join(prefix, 'node_modules/loop-cursor/dist/cli.js')]
       : [join(prefix, 'bin/loop-cursor')];
-  w.project();
   w.assertComplete(await w.goal(), 'verified');
   // Rules load only if the SDK's package for this platform was installed too.
   assert.ok(w.calls.every((call) => call.rules.length > 0));
