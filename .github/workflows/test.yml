@@ -26,7 +26,7 @@ jobs:
           cache: npm
       - uses: actions/setup-python@v6
         with:
-          python-version: '3.12'
+          python-version: "3.12"
       - run: python -m pip install pytest
       # It fetches code-server, which has no build for Windows.
       - uses: mamba-org/setup-micromamba@v2
