@@ -1,0 +1,20 @@
+import type { Scope } from '../core/scope.ts';
+import type { Mode } from '../core/steps.ts';
+
+/** Everything that the gates need to know about one agent call. */
+export interface Policy {
+  mode: Mode;
+  worktree: string;
+  /** The agent's working folder. */
+  cwd: string;
+  /** The user's checkout. */
+  checkout: string | undefined;
+  /** The `.git` folder that the checkout and the worktree share. */
+  gitDir: string | undefined;
+  /** The run's own branch. */
+  branch: string | undefined;
+  scope: Scope;
+  /** The user's rules for commands. */
+  allow: string[];
+  deny: string[];
+}

@@ -1,0 +1,61 @@
+export type Dialect = 'bash' | 'powershell' | 'cmd';
+
+/** One program with its arguments, or one redirection, and what it would do. */
+export interface SimpleCommand {
+  /** The command as it was written, and in its plainest form. */
+  spellings: string[];
+  /** Those, and the spellings of the wrappers around it: allowing `sudo make` allows its `make`. */
+  allowedAs: string[];
+  effects: Effect[];
+}
+
+/** Paths are real and absolute. They may hold wildcards, and may hold or start with unknown text. */
+export type Effect = Read | Change | Install | { kind: 'risk'; risk: Risk; what: string };
+
+export interface Read {
+  kind: 'read';
+  path: string;
+  /** Everything below it too. */
+  deep: boolean;
+}
+
+export interface Change {
+  kind: 'write' | 'delete';
+  path: string;
+  deep: boolean;
+  /** The agent's own tool; a plain shell command; a program, as a by-product; or the making of a folder. */
+  by: 'tool' | 'shell' | 'program' | 'folder';
+  /** The file's whole text, where it is known. Null: there is no file. */
+  before?: string | null;
+  after?: string;
+  /** Text that goes into the file, where only that is known. */
+  adds?: string;
+}
+
+export interface Install {
+  kind: 'install';
+  what: string;
+  packages: string[];
+  /** Into the project from its usual registry; onto the machine; or from somewhere else. */
+  reach: 'project' | 'machine' | 'other source';
+}
+
+export type Risk =
+  | 'credentials'
+  | 'disk'
+  | 'control'
+  | 'killsLoop'
+  | 'stash'
+  | 'gitConfig'
+  | 'refs'
+  | 'history'
+  | 'discard'
+  | 'publish'
+  | 'remote'
+  | 'database'
+  | 'infrastructure'
+  | 'privilege'
+  | 'system'
+  | 'processes'
+  | 'download'
+  | 'unreadable';

@@ -1,0 +1,113 @@
+import { isAmong, parseArguments } from '../arguments.ts';
+import type { Tool, Tools } from '../call.ts';
+import type { RiskTable } from '../phrases.ts';
+import { addPackages } from './installs.ts';
+import { judgeTaskName } from './tasks.ts';
+import { judgeByArguments } from './unknown-programs.ts';
+
+const CHANGES =
+  'install|reinstall|uninstall|remove|purge|erase|upgrade|update|autoremove|dist-upgrade|full-upgrade|add|del|in|rm';
+
+export const PACKAGE_RISKS: RiskTable = {
+  machineInstall: [
+    [
+      'apt apt-get aptitude yum dnf microdnf zypper apk snap flatpak port pkg pkg_add choco winget scoop mas',
+      CHANGES,
+      'build-dep|groupinstall',
+    ],
+    ['brew', CHANGES, 'link|unlink|tap|untap|cleanup|bundle'],
+    ['pacman yay paru', '-S|-Sy|-Syu|-sy|-syu|-R|-rs|-rns|-U'],
+    ['dpkg rpm', '-i|-r|-P|-U|-e|--install|--remove|--purge'],
+    [
+      'nix-env emerge add-apt-repository apt-key easy_install cpan cpanm installer msiexec install-module install-package',
+    ],
+    ['nix', 'profile install|remove|upgrade'],
+    ['pipx', 'install|uninstall*|inject|upgrade*|reinstall*|ensurepath'],
+    ['uv', 'tool|python install|uninstall|upgrade|update-shell', 'self update'],
+    ['poetry pdm', 'self add|update|remove'],
+    ['pixi composer', 'global install|require|remove|update', 'self-update'],
+    ['gem', 'install|i|uninstall|update|cleanup'],
+    ['cargo', 'install|uninstall|binstall !--list'],
+    [
+      'rustup',
+      'install|update|default|uninstall',
+      'toolchain|component|target|self add|install|remove|uninstall|update',
+    ],
+    [
+      'nvm fnm n volta pyenv rbenv rvm asdf sdk ghcup goenv tfenv',
+      'install|uninstall|global|default|alias',
+      'plugin add',
+    ],
+    ['mise', 'use -g|--global', 'install *'],
+    ['corepack', 'enable|disable', 'install -g|--global', 'prepare --activate'],
+    ['npm pnpm yarn bun', 'link !*/*', 'self-update'],
+    ['bun deno', 'upgrade'],
+    ['dotnet', 'tool install|update|uninstall -g|--global', 'workload install|update'],
+    ['playwright', 'install --with-deps', 'install-deps'],
+    ['luarocks opam cabal stack vcpkg', 'install *'],
+    ['dart flutter', 'pub global activate'],
+    ['code cursor', '--install-extension|--uninstall-extension'],
+    ['gh helm krew', 'extension|plugin install'],
+    ['gcloud', 'components install|update'],
+    ['cmake', '--install !--prefix'],
+  ],
+  system: [
+    ['npm pnpm yarn', 'config set|delete|edit !--location=project', 'set * *', 'cache clean|clear', 'store prune'],
+    ['pip poetry conda', 'config set|unset', 'config * * !--local !--list !get !list', 'init|clean !-n'],
+    ['go', 'env -w|-u', 'clean -modcache'],
+    ['composer bundle', 'config --global|-g'],
+    ['rustup', 'override set'],
+  ],
+};
+
+export const PACKAGE_TOOLS: Tools = {
+  cargo: (call) => {
+    adder(
+      'add',
+      '-p -F --package --features --rename --path --git --branch --tag --rev --target --manifest-path',
+    )(call);
+    judgeByArguments(call);
+  },
+  go: (call) => {
+    const args = parseArguments(call.args, '-C -o -tags -ldflags');
+    const [verb, ...rest] = args.operands;
+    const modules = rest.filter((name) => /^[\w-]+(\.[\w-]+)+\//.test(name));
+    if (verb === 'get' || (verb === 'install' && modules.length > 0))
+      addPackages(call, modules, args, verb === 'install');
+    if (verb === 'run' && rest[0]?.includes('@')) addPackages(call, rest.slice(0, 1), args);
+    judgeByArguments(call);
+  },
+  'bundle bundler': (call) => {
+    if (call.args[0] === 'exec') call.run(call.args.slice(1));
+    else adder('add', '-v -g --version --group --source --git --branch')(call);
+  },
+  composer: (call) => {
+    adder('require|create-project', '-d --working-dir')(call);
+    const [verb, name = ''] = parseArguments(call.args).operands;
+    if (isAmong('run run-script', verb)) judgeTaskName(call, name, call.args);
+  },
+  dotnet: (call) => {
+    const args = parseArguments(call.args, '-v -s -f --version --source --framework --project');
+    const { operands } = args;
+    const adds = operands.includes('package') && operands.includes('add');
+    if (adds || (operands[0] === 'tool' && operands[1] === 'install')) addPackages(call, operands.slice(-1), args);
+    judgeByArguments(call);
+  },
+  'dart flutter swift': (call) => {
+    if (isAmong('pub package', call.args[0])) call.run([`${call.name}-packages`, ...call.args.slice(1)]);
+  },
+  'dart-packages flutter-packages swift-packages jsr ng astro shadcn': adder('add|add-dependency', ''),
+  'expo elm typesync': adder('install', ''),
+};
+
+/** A program whose subcommand, one of `verbs`, adds the packages that follow it. */
+function adder(verbs: string, valued: string): Tool {
+  return (call) => {
+    const args = parseArguments(
+      call.args.filter((arg) => !arg.startsWith('+')),
+      valued,
+    );
+    const [verb = '', ...names] = args.operands;
+    if (verbs.split('|').includes(verb) && !args.has('--help --dry-run --path')) addPackages(call, names, args);
+  };
+}

@@ -1,0 +1,56 @@
+import type { RiskTable } from '../phrases.ts';
+
+export const SYSTEM_RISKS: RiskTable = {
+  disk: [
+    ['mkfs mke2fs mkswap newfs', '... /dev/*'],
+    ['wipefs blkdiscard lvremove vgremove pvremove pvcreate'],
+    ['fdisk sfdisk gdisk sgdisk cfdisk parted', '!-l !--list !print !-p'],
+    ['diskutil', '... erase*|zerodisk|randomdisk|secureerase|partitiondisk|reformat|delete*'],
+    ['zfs zpool', 'destroy'],
+    ['cryptsetup', 'luksformat|erase|lukserase'],
+    ['shutdown reboot halt poweroff killall5'],
+    ['systemctl', 'reboot|poweroff|halt'],
+    ['init telinit', '0|6'],
+  ],
+  privilege: [
+    ['useradd userdel usermod adduser deluser groupadd groupdel groupmod gpasswd passwd chpasswd chsh visudo sudoedit'],
+    ['setcap chroot nsenter newgrp setenforce dseditgroup sysadminctl'],
+    ['csrutil spctl', 'disable', '--master-disable'],
+  ],
+  system: [
+    [
+      'systemctl launchctl',
+      'start|stop|restart|reload|enable|disable|mask|unmask|kill|edit|daemon-reload|load|unload|bootout|bootstrap|kickstart|remove',
+    ],
+    ['service rc-service', '* start|stop|restart|reload'],
+    ['brew', 'services start|stop|restart|kill'],
+    ['nginx apachectl', '-s|-k', 'stop|restart|graceful'],
+    ['pm2 supervisorctl', 'kill|startup|shutdown', 'delete|stop|restart all'],
+    ['tmux', 'kill-server'],
+    ['crontab', '!-l'],
+    [
+      'at umount swapoff swapon modprobe rmmod insmod update-ca-certificates update-rc.d chkconfig locale-gen dpkg-reconfigure ssh-copy-id nix-collect-garbage',
+    ],
+    ['mount', '*'],
+    ['iptables ip6tables nft pfctl', '!-L !-S !list !--list'],
+    ['ufw', '!status'],
+    ['firewall-cmd', '--add*|--remove*|--reload'],
+    ['ip route ifconfig', '... add|del|delete|set|flush|up|down'],
+    ['sysctl', '-w|-p', '*=*'],
+    ['hostnamectl timedatectl localectl', 'set*'],
+    ['defaults gsettings dconf', 'write|delete|set|reset'],
+    ['update-alternatives xcode-select networksetup scutil', '--set*|--install|--config|--switch|-s|-set*'],
+    ['mkcert', '-install|-uninstall'],
+    ['security', 'add-*|delete-*|import|set-*|unlock-*'],
+    ['ssh-add', '!-l !-L'],
+    ['gpg gpg2', '--delete*|--import|--gen-key|--full-gen*|--quick-gen*'],
+    ['journalctl', '--vacuum*'],
+    ['tmutil', 'delete*|disable'],
+  ],
+  credentials: [
+    ['security', 'find-*-password|dump-keychain|export'],
+    ['secret-tool keyring', 'lookup|search|get'],
+    ['gpg gpg2', '--export-secret*'],
+    ['docker-credential-desktop docker-credential-osxkeychain git-credential-manager', 'get'],
+  ],
+};

@@ -1,0 +1,45 @@
+import { parseArguments } from '../arguments.ts';
+import type { Call, Tools } from '../call.ts';
+import { judgeByArguments } from './unknown-programs.ts';
+
+const SHIPS = /^(publish|deploy|release|ship|upload|push|promote|rollout|undeploy)$/;
+/** Words that may stand beside "deploy" or "release" in the name of a task that really does so. */
+const SAYS_WHERE =
+  /^(to|do|run|ci|cd|and|all|now|force|auto|prod|production|staging|stage|dev|live|preview|patch|minor|major|beta|alpha|next|canary|rc|latest|stable|nightly|npm|pypi|testpypi|crates?|gems?|maven|central|sonatype|docker|images?|gh|github|pages|docs?|site|website|web|app|api|server|packages?|libs?|extension|plugins?|s3|aws|gcp|azure|k8s|heroku|vercel|netlify|fly|functions|workers?|infra|tags?|version|repository|release|build|perform)$/;
+const WIPES = /^(drop|reset|wipe|purge|nuke|destroy|truncate|fresh|rollback|flush)$/;
+const DATA = /^(db|database|schema|migrate|migrations?|ecto|infra|cluster|stack)$/;
+
+export const TASK_TOOLS: Tools = {
+  'make gmake just task rake mage invoke inv nox tox poe turbo nx gulp grunt run-s run-p npm-run-all gradle gradlew mvn mvnw sbt mix lein ant':
+    (call) => {
+      const args = parseArguments(call.args, '-C -f -j -x -pl --directory --file --filter');
+      if (args.has('-n --dry-run --just-print --list')) return;
+      for (const name of args.operands) if (!name.includes('=')) judgeTaskName(call, name, call.args);
+      for (const arg of call.args)
+        if (/^(DESTDIR|PREFIX|prefix)=/.test(arg)) call.write(arg.slice(arg.indexOf('=') + 1), { by: 'folder' });
+      judgeByArguments(call);
+    },
+};
+
+/** A script or a task is not read. Its name is taken at its word when that is "deploy", "db:reset" or the like. */
+export function judgeTaskName(call: Call, name: string, args: string[]): void {
+  if (args.some((arg) => /^--(dry-?run|help)/.test(arg))) return;
+  const words = name
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .split(/[^a-z\d]+/)
+    .filter(Boolean);
+  // "release" is also a kind of build.
+  const isBuild = words.includes('build') && !words.some((word) => SHIPS.test(word) && word !== 'release');
+  const ships =
+    words.some((word) => SHIPS.test(word)) && words.every((word) => SHIPS.test(word) || SAYS_WHERE.test(word));
+  if (ships && !isBuild) call.risk('publish');
+
+  const environments = ['RAILS_ENV', 'MIX_ENV', 'NODE_ENV', 'APP_ENV'].map((variable) => call.variable(variable));
+  const isForTests = words.includes('test') || environments.includes('test') || args.includes('RAILS_ENV=test');
+  const isLive = [...words, ...environments, ...args].some((word) =>
+    /^(\w+=)?(prod|production|staging)$/.test(word ?? ''),
+  );
+  const touchesData = words.some((word) => DATA.test(word));
+  if (touchesData && !isForTests && (isLive || words.some((word) => WIPES.test(word)))) call.risk('database');
+}
