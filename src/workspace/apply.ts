@@ -8,7 +8,7 @@ import { IndexFile, SUBMODULE_MODE } from './index-file.ts';
 import { UNFINISHED } from './junk.ts';
 import type { Repository } from './repository.ts';
 import { type Conflict, mergeTrees } from './three-way.ts';
-import { listUncommitted, stageUncommitted } from './uncommitted.ts';
+import { canStage, listUncommitted, stageUncommitted } from './uncommitted.ts';
 
 export interface Taken {
   outcome: 'taken';
@@ -29,7 +29,10 @@ export function apply(repository: Repository, { base, head }: Range, signal?: Ab
 
     const user = await listUncommitted(git);
     await index.load(user.head ?? (await repository.emptyTree()));
-    await stageUncommitted(index, user.changes);
+    await stageUncommitted(
+      index,
+      user.changes.filter((change) => canStage(git.folder, change)),
+    );
 
     // Status does not show an ignored or assume-unchanged file, so each one that the merge touches is read from disk.
     const read = new Set<string>();

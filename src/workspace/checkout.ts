@@ -1,13 +1,11 @@
 import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { LoopError } from '../core/errors.ts';
 import type { FileChange } from '../core/scope.ts';
-import { readIfPresent } from '../system/files.ts';
 import { isWithin } from '../system/paths.ts';
 import { refuseIfCheckedOut, stepTrailer } from './branches.ts';
 import { compareWithDisk } from './contents.ts';
-import { copyMissing, findCopies } from './copies.ts';
+import { Copies } from './copies.ts';
 import { type Change, pathsOf } from './diffs.ts';
 import { blockingParent, entryAt, removeAll, removeFile } from './disk.ts';
 import { IndexFile } from './index-file.ts';
@@ -40,16 +38,15 @@ export class Checkout {
   readonly path: string;
   readonly #repository: Repository;
   readonly #branch: string | undefined;
-  readonly #copy: string[];
   readonly #record: WorktreeRecord;
+  readonly #copies: Copies;
   #last: Snapshot | undefined;
-  #copied = new Set<string>();
 
   constructor(repository: Repository, { path, branch, copy = [] }: CheckoutOptions) {
     this.#repository = repository;
     this.#branch = branch;
-    this.#copy = copy;
     this.#record = new WorktreeRecord(repository, path);
+    this.#copies = new Copies(copy, join(this.#record.gitDir, 'loop-copies'));
     this.path = this.#record.folder;
   }
 
@@ -66,24 +63,23 @@ export class Checkout {
       await this.#record.create(async () => {
         await this.#record.repair(last.commit);
         await this.#refuseIfBranchIsInUse();
-        const isAhead = tip && tip.commit !== last.commit && (await repository.isAncestor(last.commit, tip.commit));
-        if (tip && !isAhead && tip.commit !== last.commit) await repository.keep('tip', tip.commit);
-        missing.push(...(await this.#checkOut(isAhead ? tip : last, false, signal)));
+        missing.push(...(await this.#checkOut(await this.#rebuildFrom(last, tip), false, signal)));
       });
+      if (this.#last?.commit !== last.commit) await this.#index(signal).load(last.commit);
     } else {
       await this.#record.repair(last.commit);
       await this.#refuseIfBranchIsInUse();
+      await this.#index(signal).load(last.commit);
+      await this.#publish(tip ?? last);
     }
-    if (!isNew || this.#last?.commit !== last.commit) await this.#index(signal).load(last.commit);
-    if (!isNew && (!tip || !entryAt(this.#record.gitDir, 'index'))) await this.#publish(tip ?? last);
     this.#last = last;
-    return { isNew, missing: [...missing, ...(await this.#copyFiles(signal))] };
+    return { isNew, missing: [...missing, ...(await this.#copies.copyInto(this.path, repository.git, signal))] };
   }
 
   /** What differs from Loop's last commit, less ignored files, junk and copies. */
   async changes(signal?: AbortSignal): Promise<Change[]> {
     const changes = await scan(this.#index(signal));
-    return changes.filter(({ path, status }) => status !== 'added' || !this.#copied.has(path));
+    return changes.filter(({ path, status }) => status !== 'added' || !this.#copies.has(path));
   }
 
   /** The text of these files at Loop's last commit and now. */
@@ -151,7 +147,7 @@ export class Checkout {
     for (const path of await this.#index(signal).git.fields(['ls-files', '-z', '--others', '--directory'])) {
       await removeAll(join(this.path, path.replace(/\/$/, '')));
     }
-    return [...missing, ...(await this.#copyFiles(signal))];
+    return [...missing, ...(await this.#copies.copyInto(this.path, this.#repository.git, signal))];
   }
 
   /**
@@ -174,7 +170,7 @@ export class Checkout {
       const { commit } = this.#last;
       await this.#record.repair(commit);
       await this.#index(signal).load(commit);
-      await this.#recordCopies(signal);
+      await this.#copies.find(repository.git.with({ signal }));
       const changes = await this.changes(signal);
       withheld = await findSecrets(repository, { commit, folder: this.path, changes, holdsSecret, signal });
       const paths = pathsOf(changes).filter((path) => !withheld.has(path));
@@ -196,6 +192,14 @@ export class Checkout {
 
   async #tip(): Promise<Snapshot | null> {
     return this.#branch ? this.#repository.find(`refs/heads/${this.#branch}`) : null;
+  }
+
+  /** A branch that is ahead holds all that is left of the half-done work. */
+  async #rebuildFrom(last: Snapshot, tip: Snapshot | null): Promise<Snapshot> {
+    if (!tip || tip.commit === last.commit) return last;
+    if (await this.#repository.isAncestor(last.commit, tip.commit)) return tip;
+    await this.#repository.keep('tip', tip.commit);
+    return last;
   }
 
   async #refuseIfBranchIsInUse(): Promise<void> {
@@ -244,18 +248,5 @@ export class Checkout {
     const added = pathsOf(changes.filter(({ status }) => status === 'added'));
     for (const path of added) removeFile(this.path, path);
     return added;
-  }
-
-  async #copyFiles(signal?: AbortSignal): Promise<string[]> {
-    return copyMissing(this.#repository.root, this.path, await this.#recordCopies(signal), signal);
-  }
-
-  /** A copy stays out of commits even after its original, or its entry in the setting, has gone. */
-  async #recordCopies(signal?: AbortSignal): Promise<Set<string>> {
-    const list = join(this.#record.gitDir, 'loop-copies');
-    const copies = await findCopies(this.#repository.git.with({ signal }), this.#copy);
-    this.#copied = new Set([...(readIfPresent(list)?.split('\0') ?? []), ...copies]);
-    if (copies.size > 0) await writeFileAtomic(list, [...this.#copied].join('\0'));
-    return copies;
   }
 }

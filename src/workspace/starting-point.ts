@@ -3,7 +3,7 @@ import { diffTrees, pathsOf } from './diffs.ts';
 import { IndexFile } from './index-file.ts';
 import type { Repository, Snapshot } from './repository.ts';
 import { findSecrets, type HoldsSecret } from './secrets.ts';
-import { listUncommitted, stageUncommitted } from './uncommitted.ts';
+import { canStage, listUncommitted, stageUncommitted } from './uncommitted.ts';
 
 export interface StartingPoint {
   /** The user's HEAD. Null before their first commit. */
@@ -14,6 +14,8 @@ export interface StartingPoint {
   carried: string[];
   /** Changed files that hold a secret. `base` has them as `origin` does. */
   withheld: string[];
+  /** Changed files that cannot be read, and new ones over 100 MB. `base` lacks these changes too. */
+  skipped: string[];
 }
 
 /** Records and pins the user's checkout as it is now, less the files that `copy` names. */
@@ -26,7 +28,9 @@ export async function captureStartingPoint(
   const parent = origin === null ? null : await repository.snapshot(origin);
   const before = parent?.tree ?? (await repository.emptyTree());
 
-  const changes = all.filter(({ path }) => !copies.has(path));
+  const wanted = all.filter(({ path }) => !copies.has(path));
+  const skipped = new Set(pathsOf(wanted.filter((change) => !canStage(git.folder, change))));
+  const changes = wanted.filter(({ path }) => !skipped.has(path));
   const withheld = await findSecrets(repository, { commit: before, folder: git.folder, changes, holdsSecret, signal });
   const safe = changes.filter(({ path }) => !withheld.has(path));
   const tree =
@@ -41,5 +45,5 @@ export async function captureStartingPoint(
   const message = carried.length > 0 ? '[loop] Your uncommitted work, as the run found it' : '[loop] An empty start';
   const base = parent?.tree === tree ? parent : await repository.createCommit(tree, origin, message);
   await repository.keep('base', base.commit);
-  return { origin, base, carried, withheld: [...withheld] };
+  return { origin, base, carried, withheld: [...withheld], skipped: [...skipped] };
 }

@@ -1,14 +1,18 @@
+import { accessSync, constants } from 'node:fs';
+import { join } from 'node:path';
+import { LOOP_FOLDER } from '../system/paths.ts';
 import { type Change, pathsOf, statusOf } from './diffs.ts';
 import { entryAt } from './disk.ts';
 import type { Git } from './git.ts';
 import { ABSENT_MODE, type Entry, type IndexFile } from './index-file.ts';
 import { hasJunkName, listUntracked } from './junk.ts';
-import { LOOP_FOLDER } from '../system/paths.ts';
 
 export interface UncommittedChange extends Change {
   /** The user's staged version, where that is also what they see. */
   staged?: Entry;
 }
+
+const MAX_NEW_FILE_BYTES = 100_000_000;
 
 /** HEAD, and what the user has changed since: staged, unstaged or untracked. Their index is only read. */
 export async function listUncommitted(git: Git): Promise<{ head: string | null; changes: UncommittedChange[] }> {
@@ -29,6 +33,18 @@ export async function listUncommitted(git: Git): Promise<{ head: string | null; 
     changes.set(path, { path, status: changes.has(path) ? 'modified' : 'added' });
   }
   return { head, changes: [...changes.values()] };
+}
+
+/** False for a file that the user may not read, such as a container's, and for a new one over 100 MB. */
+export function canStage(root: string, { path, status }: Change): boolean {
+  try {
+    const stats = entryAt(root, path);
+    if (!stats?.isFile()) return true;
+    accessSync(join(root, path), constants.R_OK);
+    return status !== 'added' || stats.size <= MAX_NEW_FILE_BYTES;
+  } catch {
+    return false;
+  }
 }
 
 /** Brings these changes into an index that holds HEAD. */

@@ -2,18 +2,23 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
+import { LoopError } from '../core/errors.ts';
 import { readIfPresent } from '../system/files.ts';
-import { digest } from '../system/paths.ts';
+import { digest, isWithin } from '../system/paths.ts';
 import { lstatIfPresent, removeAll } from './disk.ts';
 import { type Git, gitFailure } from './git.ts';
 import { UNFINISHED } from './junk.ts';
 import type { Repository } from './repository.ts';
 
 const REGISTER_ATTEMPTS = 5;
-/** What an agent's unfinished merge, rebase, cherry-pick or bisection leaves. */
+/** What git keeps of an unfinished merge, cherry-pick, revert or rebase. */
 export const OPERATION_FILES = [
-  ...['MERGE_HEAD', 'CHERRY_PICK_HEAD', 'REVERT_HEAD'],
-  ...['rebase-merge', 'rebase-apply', 'sequencer'],
+  'MERGE_HEAD',
+  'CHERRY_PICK_HEAD',
+  'REVERT_HEAD',
+  'rebase-merge',
+  'rebase-apply',
+  'sequencer',
 ];
 
 /** A linked worktree's folder, and git's record of it in `.git/worktrees`. */
@@ -31,6 +36,9 @@ export class WorktreeRecord {
   constructor(repository: Repository, path: string) {
     this.#repository = repository;
     this.folder = join(resolveExisting(dirname(path)), basename(path));
+    if ([repository.root, repository.commonDir].some((users) => isWithin(this.folder, users))) {
+      throw new LoopError('input', `${path} holds your own checkout, so Loop cannot use it as a worktree.`);
+    }
     this.gitDir = join(repository.commonDir, 'worktrees', `loop-${digest(this.folder).slice(0, 16)}`);
     this.#marker = this.folder + UNFINISHED;
     const env = { GIT_DIR: this.gitDir, GIT_WORK_TREE: this.folder };
