@@ -1,7 +1,7 @@
 import type { Plan } from '../core/brief.ts';
 import { LoopError } from '../core/errors.ts';
 import { listSome, unique } from '../core/text.ts';
-import { type Block, type Document, readMarkdown, textBetween } from './markdown/document.ts';
+import { type Block, type Document, depthOf, readMarkdown, textBetween } from './markdown/document.ts';
 import { BOX, CODE_SPAN } from './markdown/inline.ts';
 import { pathNamedBy } from './markdown/paths.ts';
 import { sectionsOf } from './markdown/sections.ts';
@@ -70,7 +70,8 @@ function boxesIn({ blocks, lines }: Document): Box[] {
       continue;
     }
     // A box that is in no list holds only what is in one.
-    const level = block.depth - (beginsItem || mark !== undefined || block.depth === 0 ? 1 : 0);
+    const depth = depthOf(block);
+    const level = depth - (beginsItem || mark !== undefined || depth === 0 ? 1 : 0);
     while (open && level < open.depth) open = open.parent;
     const title = block.text.replace(BOX, '');
     inTitle = mark !== undefined && title !== '';
@@ -78,7 +79,7 @@ function boxesIn({ blocks, lines }: Document): Box[] {
     if (!inTitle) continue;
     const box: Box = {
       line: block.line,
-      depth: block.depth,
+      depth,
       ticked: !!mark?.trim(),
       title,
       notes: [],
@@ -93,7 +94,7 @@ function boxesIn({ blocks, lines }: Document): Box[] {
 }
 
 function markOf(block: Block): string | undefined {
-  const mark = block.kind === 'text' ? BOX.exec(block.text)?.[1] : undefined;
+  const mark = block.kind === 'text' || block.kind === 'heading' ? BOX.exec(block.text)?.[1] : undefined;
   return mark === '' && block.depth === 0 ? undefined : mark;
 }
 

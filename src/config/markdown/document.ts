@@ -20,6 +20,7 @@ const FRONT_MATTER =
 const BULLET = /^(?:[•◦▪‣·●]\s*|[-*+–]\s+|-(?=[A-Z[`])|\d{1,3}[.)]\s+)/;
 const DELIMITER_ROW = /^(?=.*\|)(?=.*-)[-:|\s]+$/;
 const RULE = /^\s*([-*_=])(?:\s*\1){2,}\s*$/;
+const FOLDING_TAG = /^<\/?(details|summary)\b.*>$/;
 const ERASED = '\ufdd1';
 
 export function readMarkdown(saved: string): Document {
@@ -47,6 +48,11 @@ export function readMarkdown(saved: string): Document {
     return [{ kind: 'code', line, lastLine, depth, text: node.value, language, fenced } satisfies Block];
   });
   return { lines: masked.replaceAll(ERASED, '').split('\n'), blocks };
+}
+
+/** How far in a block lies. Headings lie further out than all text, and so below zero. */
+export function depthOf(block: Block): number {
+  return block.kind === 'heading' ? block.level - 7 : block.depth;
 }
 
 /** Lines `first` to `last` as they were typed, less the blank lines and rules around them. */
@@ -93,7 +99,7 @@ function textBlocks(leaf: Leaf, source: string[]): Block[] {
   const lines = source.map((line) => (leaf.quoted ? line.replace(/^[\s>]+/, '') : line).trim());
   let header: string[] | undefined;
   return lines.flatMap((typed, index): Block[] => {
-    if (!typed || DELIMITER_ROW.test(typed) || RULE.test(typed)) return [];
+    if (!typed || [DELIMITER_ROW, RULE, FOLDING_TAG].some((pattern) => pattern.test(typed))) return [];
     const place = { line: leaf.line + index, lastLine: leaf.line + index, depth: leaf.depth };
     const heads = DELIMITER_ROW.test(lines[index + 1] ?? '');
     if (typed.includes('|') && (heads || header || /^\|.*\|$/.test(typed))) {

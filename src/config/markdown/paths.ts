@@ -26,6 +26,8 @@ export function pathNamedBy(word: string, isCode: boolean): NamedPath | undefine
   if (path === '*' || path === '**') return { path: '**', certain: true };
   if (!/[\p{L}\d]/u.test(path) && path !== '**/*') return undefined;
 
+  if (/^\*[^*/][^/]*$/.test(path) && !/\s/.test(path)) return { path: `**/${path}`, certain: true };
+
   const [top = '', ...below] = path.split('/');
   if (/\s/.test(path) && below.length === 0) return undefined;
   const isFolder = SHORT_FOLDERS.test(top) || (below.length > 0 && WORD_FOLDERS.test(top));

@@ -35,7 +35,10 @@ const HIDDEN_BRACKET = '\ufdd0';
 
 /** The parser's time grows with the square of its input, so it gets a few whole blocks at a time. */
 export function leavesOf(source: string): Leaf[] {
-  const text = source.replace(/<(?!!--)/g, HIDDEN_BRACKET);
+  const lastCommentEnd = source.lastIndexOf('-->');
+  const text = source.replace(/<(!--)?/g, (opener: string, dashes: string | undefined, at: number) =>
+    dashes && (at < lastCommentEnd || source[at - 1] === '\n') ? opener : HIDDEN_BRACKET + opener.slice(1),
+  );
   const leaves: Leaf[] = [];
   for (let start = 0, line = 1, size = WINDOW; start < text.length; ) {
     const piece = windowAt(text, start, size);

@@ -17,15 +17,16 @@ export function checksOfCode(block: Extract<Block, { kind: 'code' }>, problems: 
   const [first = ''] = said;
   const prompt = first.startsWith('> ') ? /^\s*> +/ : PROMPT;
   const isTranscript = prompt.test(first);
-  const isShell =
-    SHELLS.test(block.language) ||
-    isTranscript ||
-    looksLikeCommand(first) ||
-    (PLAIN.test(block.language) &&
-      (said.some(looksLikeCommand) ||
-        slotIn(first) !== undefined ||
-        (/^[\w./]/.test(first) && !looksLikeProse(first))));
-  if (!isShell) return undefined;
+  if (!isTranscript && !isScript(said, block.language)) {
+    const hidden =
+      /^(ya?ml|toml|ini)$/.test(block.language) || PLAIN.test(block.language) ? lines.findIndex(holdsCommand) : -1;
+    if (hidden < 0) return undefined;
+    problems.push({
+      line: firstLine + hidden,
+      message: 'This seems to hold a command. Put it alone on a line of a bash fence.',
+    });
+    return [];
+  }
   if (lines.length > MAX_LINES) {
     problems.push({ line: block.line, message: `This block has over ${MAX_LINES} lines. Move them to a script.` });
     return [];
@@ -48,6 +49,24 @@ export function checksOfCode(block: Extract<Block, { kind: 'code' }>, problems: 
     return kept;
   });
   return checksOfScript(typed.join('\n'), firstLine, problems);
+}
+
+function isScript(lines: string[], language: string): boolean {
+  const [first = ''] = lines;
+  if (SHELLS.test(language) || looksLikeCommand(first)) return true;
+  if (!PLAIN.test(language)) return false;
+  return (
+    lines.some(looksLikeCommand) || slotIn(first) !== undefined || (/^[a-z_./]/i.test(first) && !looksLikeProse(first))
+  );
+}
+
+function holdsCommand(line: string): boolean {
+  const value = line
+    .trim()
+    .replace(/^([-*]|\d+\.) +/, '')
+    .replace(/^[\w-]+ ?[:=] */, '')
+    .replace(/^["']|["']$/g, '');
+  return startsWithProgram(value) && value.includes(' ') && looksLikeCommand(value);
 }
 
 /** Tools begin some lines of their output with their own name. */

@@ -18,10 +18,12 @@ const WORDS = words(`
 const PROSE = words(`
   the an that this these it its is are was be been has have must should shall will would does sure and or but with without
   no not of to in on for from by as at when if than passes pass passing passed succeeds exits returns prints shows fails
-  works stays remains reports green cleanly successfully through over there every each any
+  works stays remains reports green cleanly successfully through over there every each any above below under
+  builds compiles runs uses follows matches
 `);
+const INTERPRETER = /^(node|python3?|ruby|perl|java|bash|sh|zsh)$/;
 const ASSIGNMENTS = /^(?:!\s+|\(\s*|[A-Za-z_]\w*=(?:"[^"]*"|'[^']*'|[^\s"']*)\s+)*/;
-const SHELL_OPENER = /^(\[\[? .* \]|(for|while|until) .*(;\s*do|\$)|if .*;\s*then|\{ .*\})/;
+const SHELL_OPENER = /^(\[\[? .* \]|(for|while|until) .*(;\s*do|\$)|if .*;\s*then|\{ .*; ?\})/;
 
 /** Whether text that is not marked as code is a command line from its first word to its last. */
 export function looksLikeCommand(text: string): boolean {
@@ -32,11 +34,15 @@ export function looksLikeCommand(text: string): boolean {
     (word, index) => PROSE.has(word.toLowerCase().replace(/[.,]$/, '')) && !rest[index - 1]?.startsWith('-'),
   );
   if (prose.length > 0 && program !== 'echo') return false;
-  if (startsWithProgram(text)) return true;
+  const hasOperand = isShellLike || rest.some((word) => /[/=$"]|\.\w/.test(word));
+  // An interpreter needs a file or a flag: "node names clash" is prose.
+  if (startsWithProgram(text)) return hasOperand || !(rest.length > 0 && INTERPRETER.test(program));
   if (!WORDS.has(program)) return isShellLike && /^[a-z][\w.+-]*$/.test(program);
   // "make lint" and "go vet ./...", but not "test coverage" or "find bugs".
-  const takesNames = /^(make|go|just|task|mix|swift|stack|bundle|rails|ninja|echo|exit|sleep)$/.test(program);
-  return isShellLike || rest.some((word) => /[/=$"]|\.\w/.test(word)) || (takesNames && rest.length <= 4);
+  const takesNames = /^(make|just|task|mix|swift|stack|bundle|rails|ninja|echo|exit|sleep)$/.test(program);
+  return (
+    hasOperand || (takesNames && rest.length <= 4) || (program === 'go' && /^(test|vet|build)$/.test(rest[0] ?? ''))
+  );
 }
 
 /** Whether the first word can only be a program: a well-known one, or a script. */

@@ -26,20 +26,21 @@ export function bodyOf(name: SectionName, draft: Draft): string {
     Goal: () => [goalText(printable(draft.goal).trim())],
     Verification: () => [verificationText(draft)],
     Termination: () => [`- Success: ${USUAL_SUCCESS}`, entryOf('maxCycles', draft), entryOf('noProgress', draft)],
-    Scope: () => [...scopeLines('Allowed', draft.allowed), entryOf('forbidden', draft)],
+    Scope: () => [entryOf('allowed', draft), entryOf('forbidden', draft)],
     Escalation: () => ['Stop, say what was tried and what still fails, and wait for review.'],
   };
-  return bodies[name]().join('\n');
+  return bodies[name]().filter(Boolean).join('\n');
 }
 
-export function entryOf(entry: 'maxCycles' | 'noProgress' | 'forbidden', draft: Draft): string {
+export function entryOf(entry: 'maxCycles' | 'noProgress' | 'allowed' | 'forbidden', draft: Draft): string {
   if (entry === 'maxCycles') return `- Max iterations: ${draft.maxCycles}`;
   if (entry === 'noProgress') return `- No-progress: stop after ${REPEAT} iterations with the same result`;
+  if (entry === 'allowed') return scopeLines('Allowed', draft.allowed).join('\n');
   return scopeLines('Forbidden', draft.forbidden).join('\n') || `- Forbidden: ${USUAL_BAN}`;
 }
 
 function goalText(goal: string): string {
-  const isPlain = !/^\W*#|^[-=]+\s*$/m.test(goal) && readAlone('Goal', goal)?.goal === goal && !endsSection(goal);
+  const isPlain = !/^\W*#|^[-=]+\s*$|<!--/m.test(goal) && readAlone('Goal', goal)?.goal === goal && !endsSection(goal);
   return isPlain ? goal : fenced(goal, 'text');
 }
 
@@ -59,7 +60,7 @@ function verificationText({ checks, criteria }: Draft): string {
   const rubric = [...criteria, ...others].map(asLine).filter(Boolean);
   if (runnable.length + rubric.length === 0) rubric.push('The goal is met.');
   const bullets = rubric.map((line) =>
-    /^\p{L}|^`\w/u.test(line) && !holdsSlot(line) && !endsSection(line) ? line : `Criterion "${line}"`,
+    /^\p{L}|^`\w/u.test(line) && !slotIn(line) && !endsSection(line) ? line : `Criterion "${line}"`,
   );
   const judged = bullets.length > 0 ? [[RUBRIC_LABEL, ...bullets.map((line) => `- ${line}`)].join('\n')] : [];
   return [...fences, ...judged].join('\n\n');
@@ -78,10 +79,6 @@ function scopeLines(label: 'Allowed' | 'Forbidden', entries: string[]): string[]
 function readAlone(name: SectionName, body: string): SpecReading['understood'] | undefined {
   const { understood, problems } = readSpec(`\n## ${name}\n${body}\n\n## Escalation\nend`);
   return problems.every(({ line }) => line === 1) && understood.escalation === 'end' ? understood : undefined;
-}
-
-function holdsSlot(line: string): boolean {
-  return slotIn(line) !== undefined || !readAlone('Verification', `${RUBRIC_LABEL}\n- ${line}`);
 }
 
 /** In a spec whose headings are bold lines, a line such as "Scope: the cart" or "Notes" ends the section. */

@@ -16,12 +16,17 @@ export type { Draft };
 export function writeSpec(draft: Draft, existing = ''): string {
   const eol = existing.includes('\r\n') ? '\r\n' : '\n';
   const bom = existing.startsWith('\ufeff') ? '\ufeff' : '';
-  if (readSpec(existing).spec) return existing;
+  const { spec, problems, understood } = readSpec(existing);
+  if (spec) return existing;
   const start = existing.trim() ? existing.slice(bom.length) : `# Loop: ${titleOf(draft.goal)}\n`;
   let lines = start.split(/\r\n?|\n/);
   // A slot that is gone may uncover another, or leave its section empty.
   for (let round = 0; round < 3; round++) lines = withoutSlots(lines, draft);
-  for (const name of SECTION_NAMES) lines = withSection(lines, name, draft);
+  const isUnlimited = understood.allowed.paths.length + understood.allowed.prose.length === 0;
+  const wantsAllowed = isUnlimited && problems.some(({ slot }) => slot?.entry === 'allowed');
+  for (const name of SECTION_NAMES) {
+    lines = withSection(lines, name, draft, name === 'Scope' && wantsAllowed ? ['allowed'] : []);
+  }
   return bom + lines.join(eol) + (lines.at(-1) === '' ? '' : eol);
 }
 
@@ -35,7 +40,7 @@ function withoutSlots(lines: string[], draft: Draft): string[] {
     const typed = edited[line - 1];
     const at = slot ? (typed?.toLowerCase().replaceAll('\u00a0', ' ').lastIndexOf(slot.text.toLowerCase()) ?? -1) : -1;
     if (!slot || typed === undefined || at < 0) continue;
-    const number = slot.number && { maxCycles: draft.maxCycles, noProgress: REPEAT }[slot.number];
+    const number = slot.entry === 'maxCycles' ? draft.maxCycles : slot.entry === 'noProgress' ? REPEAT : undefined;
     const filled = typed.slice(0, at) + (number ?? '') + typed.slice(at + slot.text.length);
     const isBare =
       !/[\p{L}|]/u.test(filled) ||
@@ -49,7 +54,7 @@ function withoutSlots(lines: string[], draft: Draft): string[] {
   return kept.filter((_, index) => !emptied.some(({ line, lastLine }) => index >= line - 1 && index < lastLine));
 }
 
-function withSection(lines: string[], name: SectionName, draft: Draft): string[] {
+function withSection(lines: string[], name: SectionName, draft: Draft, wanted: 'allowed'[]): string[] {
   const text = lines.join('\n');
   const sections = sectionsOf(readMarkdown(text));
   const section = sections.find((candidate) => candidate.name === name);
@@ -60,7 +65,8 @@ function withSection(lines: string[], name: SectionName, draft: Draft): string[]
     const heading = rank < LABEL_RANK ? `${'#'.repeat(rank)} ${name}` : `**${name}**`;
     return inserted(lines, next ? next.line - 1 : lines.length, `\n${heading}\n${bodyOf(name, draft)}`);
   }
-  const gaps = readSpec(text).problems.flatMap((problem) => (isIn(section, problem) && problem.missing) || []);
+  const missing = readSpec(text).problems.flatMap((problem) => (isIn(section, problem) && problem.missing) || []);
+  const gaps = [...wanted, ...missing];
   if (gaps.length === 0) return lines;
   const isEmpty = gaps.includes('body') || section.blocks.length === 0;
   const added = isEmpty

@@ -1,5 +1,5 @@
-import type { Block } from '../markdown/document.ts';
-import { BOX, isBold, splitLabel } from '../markdown/inline.ts';
+import { type Block, depthOf } from '../markdown/document.ts';
+import { BOX, isBold, splitLabel, wordsOf } from '../markdown/inline.ts';
 
 /** One statement of a section: a bullet, a line or a table cell. */
 export interface Entry<Field> {
@@ -18,7 +18,6 @@ interface Group<Field> {
   label: string;
   /** An unknown label, such as "Do not rename:", is the start of each entry under it. */
   lead: string;
-  /** A heading has a depth below zero. */
   depth: number;
   /** It has nothing of its own yet, so entries beside it are its entries. */
   isEmpty: boolean;
@@ -26,6 +25,7 @@ interface Group<Field> {
 
 const LONG_LINE = 60;
 
+/** Flattens bullets, sub-headings, tables and fences. `fieldOf` knows the section's labels. */
 export function entriesOf<Field>(blocks: Block[], fieldOf: FieldOf<Field>): Entry<Field>[] {
   const entries: Entry<Field>[] = [];
   let groups: Group<Field>[] = [];
@@ -34,7 +34,7 @@ export function entriesOf<Field>(blocks: Block[], fieldOf: FieldOf<Field>): Entr
     const { line } = block;
     const text = block.text.replace(BOX, '');
     const next = statements[index + 1];
-    const depth = block.kind === 'heading' ? block.level - 7 : block.depth;
+    const depth = depthOf(block);
     const own = block.kind === 'row' ? undefined : labelOf(text, fieldOf);
     const isTitle = block.kind === 'heading' || (next !== undefined && next.depth > depth && isBold(text));
     const continues = !own && !isTitle && block.kind === 'text' && block.starts === 'nothing';
@@ -85,16 +85,8 @@ export function unwrapped(blocks: Block[], standsAlone: (text: string) => boolea
 }
 
 function labelOf<Field>(text: string, fieldOf: FieldOf<Field>): Omit<Entry<Field>, 'line'> | undefined {
-  const isShort =
-    isBold(text) ||
-    (/^\W*(\S+\s*){1,3}$/.test(
-      text
-        .slice(0, 40)
-        .replace(/\(.*\)/, '')
-        .trim(),
-    ) &&
-      text.length <= 40);
-  const { label, value } = splitLabel(text) ?? { label: isShort ? text : '', value: '' };
+  const mayBeLabel = isBold(text) || (text.length <= 40 && wordsOf(text).split(' ').length <= 3);
+  const { label, value } = splitLabel(text) ?? { label: mayBeLabel ? text : '', value: '' };
   const field = label ? fieldOf(label) : undefined;
   return field === undefined ? undefined : { field, label, value };
 }
@@ -108,8 +100,8 @@ function entriesOfRow<Field>(
   const { line } = inherited;
   const columns = header.map((label) => ({ line, field: fieldOf(label), label }));
   const isColumnar = columns.length > 0 && columns.every(({ field }) => field !== undefined);
-  if (isColumnar)
-    return cells === header ? [] : columns.map((column, index) => ({ ...column, value: cells[index] ?? '' }));
+  if (isColumnar && cells === header) return [];
+  if (isColumnar) return columns.map((column, index) => ({ ...column, value: cells[index] ?? '' }));
   const at = cells.findIndex((cell) => fieldOf(cell) !== undefined);
   if (cells === header && (at !== 0 || !/[\d/.]/.test(cells[1] ?? ''))) return [];
   const [label, value] = [cells[at], cells[at === 0 ? 1 : 0] ?? ''];

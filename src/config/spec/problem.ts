@@ -4,11 +4,14 @@ export interface Problem {
   /** From 1. */
   line: number;
   message: string;
-  /** Set when a template's slot is the cause: its text, and the number that belongs there, if one does. */
-  slot?: { text: string; number?: 'maxCycles' | 'noProgress' };
+  /** Set when a template's slot is the cause: its text, and the entry that belongs there if a draft has one. */
+  slot?: { text: string; entry?: 'maxCycles' | 'noProgress' | 'allowed' | 'forbidden' };
   /** Set when a required entry is not there at all. */
   missing?: 'body' | 'maxCycles' | 'noProgress' | 'forbidden';
 }
+
+/** An entry that is there only to say that there is none. */
+export const SAYS_NOTHING = /^[^\p{L}\d]*((none|nothing|n\/?a|no restrictions?)\W*)?$/iu;
 
 const WHOLE_SLOT =
   /^(?:<(?!https?:)[^<>]+>|\{\{[^{}]*\}\}|\{[\w ]+\}|\[(?!\s)[^[\]]+\]|(?:TODO|TBD|TBC|FIXME)(?:\s?[:(-].*)?|todo|tbd|\.{3}|…|_{2,}|\?+|X{3,})$/;

@@ -8,13 +8,13 @@ const VERB = `(?:${EDIT}|(?:delet|renam|mov|remov|add|creat)\\w*)`;
 // "Edit or delete" covers the whole file, and "delete" alone does not.
 const VERB_LIST = new RegExp(`\\b${VERB}(?:(?:, ?| or | and |, or |/)${VERB}\\b(?![./]))+`, 'gi');
 const FILLER = new RegExp(
-  `^(${EDIT}|do|not|dont|never|no|nothing|must|mustnt|may|can|cannot|cant|should|shall|be|is|are|you|agent|please|only|just|also|any|all|every|anything|everything|whole|entire|the|files?|folders?|director(y|ies)|dir|contents?|code|in|inside|under|within|below|of|to|at|matching|leave|alone|keep|stays?|remain|work|out|scope|off ?limits|read ?only|frozen|forbidden|allowed|untouched|unchanged|avoid|make|(limit|restrict|confine)\\w*|etc|)$`,
+  `^(${EDIT}|do|not|dont|never|no|nothing|must|mustnt|may|can|cannot|cant|should|shall|be|is|are|you|agent|please|only|just|also|any|all|every|anything|everything|whole|entire|the|files?|folders?|director(y|ies)|dir|contents?|code|in|inside|under|within|below|of|to|at|matching|leave|alone|keep|stays?|remain|work|out|scope|off(limits)?|eg|read ?only|frozen|forbidden|allowed|untouched|unchanged|avoid|make|(limit|restrict|confine)\\w*|etc|)$`,
 );
 const JOINER = /^(,|;|and|or|nor|&|\+|plus)$/i;
 const REMARK =
   /(?<=\s)\(([^()]*)\)|(?:\s(?:--?|[–—#])\s|\s?—|(?<=[\w/`*]):\s|,?\s(?:because|since|as it|as they)\s).*/g;
 const NARROWS =
-  /\b(only|unless|just|section|function|block|key|field|signatures?|public api|exports|(dev|peer)?dependencies)\b/i;
+  /\bonly\W*$|\b((only|just) (the|its)|unless|section|function|block|key|field|signatures?|public api|exports|(dev|peer)?dependencies)\b/i;
 
 interface Token {
   start: number;

@@ -13,6 +13,7 @@ const SETS_STATE =
   /^(cd|pushd|popd|export|unset|source|\.|set|shopt|umask|ulimit|eval|trap|declare|readonly|(nvm|fnm) use|(conda|mamba|micromamba) activate)(\s|$)/;
 const STRICTNESS = /^set( +(-[euxv]*o +(pipefail|errexit|nounset|xtrace)|-[euxv]+))+$/;
 const MOVES = /^(cd|pushd|popd)(\s|$)/;
+const REMARKED = /^(-|\/\/|\d+\.) |\s(→|✓|(must|should) (pass|succeed|exit|be))/;
 const MAX_STATEMENTS = 200;
 
 /** Splits a shell script into checks that each run by themselves, with the `cd` and `export` lines that they rely on. */
@@ -55,7 +56,8 @@ function faultIn(text: string, statement: Statement): string | undefined {
     return `This command still has the template's ${cite(slot)}. Fill it in.`;
   if (/[“”‘’]|\s[–—]\w/.test(unquoted))
     return `${cite(text)} has typographic quotes or dashes. Retype them as plain ones.`;
-  if (looksLikeProse(text)) return `${cite(text)} reads as a sentence. Move it out of the code, or put # before it.`;
+  if (looksLikeProse(text) || (!text.startsWith('echo') && REMARKED.test(unquoted.split('\n', 1)[0] ?? '')))
+    return `${cite(text)} reads as a sentence. Move the words out of the code, or put # before them.`;
   if (heredocsIn(statement).some(({ closing }) => !closing))
     return `The here-document of ${cite(text)} is never closed.`;
   return undefined;

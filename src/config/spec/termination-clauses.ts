@@ -9,11 +9,15 @@ export type Topic = 'success' | 'maxCycles' | 'noProgress' | 'budget';
 /** A part of the Termination section that is about one thing. */
 export type Clause = Entry<Topic> & { field: Topic };
 
-const ROUNDS = '(iterations?|iters?|attempts?|cycles?|loops?|rounds?|tries|passes|turns)';
+export const ROUNDS = '(iterations?|iters?|attempts?|cycles?|loops?|rounds?|tries|passes|turns)';
 const STALL =
   /\b(no|without|lack of|zero|0)[- ]?(\w+ )?(progress|improvement|changes?)|\b(stall|stuck|stagna|plateau)|unchanged|identical|nothing (has )?change|changes? nothing|\bsame\b|\brepeats?\b/;
 const CAP = /\b(max\w*|limit|cap(ped)?|at most|up to|no more than|give up|(stop|or) after)\b/;
 const COUNTED = new RegExp(`(\\d|[>\\]}]|\\bn) ?(\\w+ )?${ROUNDS}\\b|\\b${ROUNDS}\\b.{0,20}(\\d|[<[{])`);
+// A limit on one part of the run, or a lower bound.
+const OTHER_LIMIT = new RegExp(
+  `\\b(per|each)\\b(?! (run|loop)\\b)|\\b(min(imum)?|clean|convergence) ${ROUNDS}|\\b(${ROUNDS}|test|check|command) time`,
+);
 const LABELS: [Topic, RegExp][] = [
   ['noProgress', /progress|\b(stall|stuck|stagna|plateau|patience|no change)/],
   ['success', /^(on |stop on )?(success|succeed|done|complet|finish|pass( |$))/],
@@ -48,7 +52,7 @@ export function clausesOf(blocks: Block[]): Clause[] {
 
 function topicOfLabel(label: string): Topic | undefined {
   const words = wordsOf(label);
-  if (/\d/.test(inDigits(words)) || words.split(' ').length > 6) return undefined;
+  if (/\d/.test(inDigits(words)) || words.split(' ').length > 6 || OTHER_LIMIT.test(words)) return undefined;
   const topic = LABELS.find(([, pattern]) => pattern.test(words))?.[0];
   return topic === 'budget' && new RegExp(`^${ROUNDS} budget$`).test(words) ? 'maxCycles' : topic;
 }
@@ -72,16 +76,18 @@ function clausesOfSentence(sentence: Entry<Topic>, isValue: boolean): Clause[] {
     const chosen = topic ?? fallback;
     return chosen ? [about(chosen, clause === digits ? withoutRemarks(value) : clause)] : [];
   });
-  return field === 'success' && isValue ? [about('success'), ...clauses.filter((c) => c.field !== 'success')] : clauses;
+  if (field !== 'success' || !isValue) return clauses;
+  return [about('success'), ...clauses.filter((clause) => clause.field !== 'success')];
 }
 
 function topicOfClause(digits: string): Topic | undefined {
   if (STALL.test(digits) || (/consecutive|in a row/.test(digits) && /fail|error/.test(digits))) return 'noProgress';
-  if (/\b(per|each)\b(?! run\b)/.test(digits)) return undefined;
+  if (OTHER_LIMIT.test(digits)) return undefined;
   if (COUNTED.test(digits) && !/consecutive|in a row/.test(digits)) return 'maxCycles';
   if (/\d ?(tokens|usd|dollars)|\$ ?\d/.test(digits)) return 'budget';
   if (/\b(pass(es|ing)?|green|succe\w+|exits? (with )?(code )?0)\b/.test(digits)) return 'success';
-  if (/\d/.test(digits) && namesBudgetUnit(digits)) return 'budget';
+  const isLimit = CAP.test(digits) || /^(after )?\d|budget/.test(digits);
+  if (isLimit && /\d/.test(digits) && namesBudgetUnit(digits)) return 'budget';
   return /^(max\w*|at most|up to) \d+( times)?\.?$/.test(digits) ? 'maxCycles' : undefined;
 }
 

@@ -4,7 +4,7 @@ import type { Block } from '../markdown/document.ts';
 import { amountIn, namesBudgetUnit } from './budget.ts';
 import { inDigits, soleNumber } from './numbers.ts';
 import { cite, type Problem, slotIn, slotProblem } from './problem.ts';
-import { type Clause, clausesOf } from './termination-clauses.ts';
+import { type Clause, clausesOf, ROUNDS } from './termination-clauses.ts';
 
 export type Termination = Pick<Spec, 'success' | 'budget'> & Partial<Pick<Spec, 'maxCycles' | 'noProgress'>>;
 
@@ -18,6 +18,8 @@ const COUNTS = {
 };
 const NUMBER_SLOT =
   /[`*]*(<(?!=|\s)[^<>]*>|\{+[^{}]*\}+|\[[^[\]]*\](?!\()|\b(TODO|TBD|[NX])\b(?!\/)|_{2,}|\?{2,})[`*]*/;
+const SAYS_REPEAT = /^(?!.*(\d|few|several|many|while)).*(same|repeat|again|identical|change|progress)/;
+const AFTER_COUNT = new RegExp(`^(.*\\d\\D{0,25}?\\b(?:times|row|${ROUNDS}))\\b(?!,? (?:or|to) \\d).*`);
 const NO_BUDGET = /^\W*(none|no\b|n\/?a\b|not |unlimited|unset|optional|off\b|$)/;
 
 export function readTermination(blocks: Block[], headingLine: number, problems: Problem[]): Termination {
@@ -48,14 +50,11 @@ function readCount(
   let isRepeat = false;
   for (const { line, value } of clauses.filter((clause) => clause.value)) {
     const text = slotIn(value) ?? NUMBER_SLOT.exec(value)?.[0];
-    const digits = inDigits(value).replace(/\bexit(s|ed)? (with )?(code |status )?\d+/g, '');
+    const digits = topic === 'noProgress' ? withoutOtherNumbers(inDigits(value)) : inDigits(value);
     const count = namesBudgetUnit(digits) && topic === 'noProgress' ? undefined : soleNumber(digits);
     if (text) {
-      problems.push(slotProblem(line, name, { text, number: topic }));
-    } else if (
-      topic === 'noProgress' &&
-      /^(?!.*(\d|few|several|many|while)).*(same|repeat|again|identical|change|progress)/.test(digits)
-    ) {
+      problems.push(slotProblem(line, name, { text, entry: topic }));
+    } else if (topic === 'noProgress' && SAYS_REPEAT.test(digits)) {
       isRepeat = true;
     } else if (count === undefined || !Settings.shape.max_cycles.safeParse(count).success) {
       problems.push({
@@ -73,6 +72,12 @@ function readCount(
   const line = clauses[0]?.line ?? headingLine;
   problems.push({ line, message: `Termination gives no number for ${name}. Add "${example}".`, missing: topic });
   return undefined;
+}
+
+/** "Exits 1 for 3 rounds with under 2% gain" counts 3. */
+function withoutOtherNumbers(digits: string): string {
+  const others = /\bexit(s|ed)? (with )?(code |status )?\d+|\b(no 1|0 (?=\w*\s?(change|progress|improve)))/g;
+  return digits.replace(others, '').replace(AFTER_COUNT, '$1');
 }
 
 function readBudget(clauses: Clause[], problems: Problem[]): Spec['budget'] {

@@ -4,20 +4,22 @@ import type { Block } from '../markdown/document.ts';
 import { BOX, isBold, splitLabel } from '../markdown/inline.ts';
 import { checksOfCode } from './code-block.ts';
 import { looksLikeCommand } from './command-or-prose.ts';
+import { isFiller, PROSE_ONLY } from './demands.ts';
 import { unwrapped } from './entries.ts';
-import { type Problem, slotIn, slotProblem } from './problem.ts';
+import { demandsOf } from './inline-commands.ts';
+import { type Problem, SAYS_NOTHING, slotIn, slotProblem } from './problem.ts';
 import { checksOfScript } from './script.ts';
-import { demandsOf, isFiller } from './sentence.ts';
 
 export type Verification = Pick<Spec, 'checks' | 'rubric'>;
 
-/** Under this label nothing runs, whatever it looks like. */
+/** In the list under this label nothing runs, whatever it looks like. */
 export const RUBRIC_LABEL = 'Judged by a model:';
 
-const INTRODUCES_SAMPLE =
-  /\b(output|prints?|result|response|looks? like|(do not|don['’]t|never) run)\b[^.,;]{0,30}:\W*$|^\W*expected\W*$|^\W*(expected|sample|example) (output|result)\W*$/i;
+const BANS = /\b(do not|don['’]t|never) (run|use)\b[^.]*:\W*$/i;
+const SHOWS_OUTPUT =
+  /\b(output|prints?|result|response|looks? like)\b[^.,;]{0,30}:\W*$|^\W*(expected|(expected|sample|example) (output|result))\W*$/i;
 const MAX_CHECKS = 100;
-const LONGEST_SENTENCE = 4000;
+const LONGEST_SENTENCE = 2000;
 
 export function readVerification(blocks: Block[], headingLine: number, problems: Problem[]): Verification {
   const before = problems.length;
@@ -25,39 +27,38 @@ export function readVerification(blocks: Block[], headingLine: number, problems:
   const rubric: string[] = [];
   /** A bullet that is only `cd web` holds for the bullets after it. */
   let preamble = '';
-  let isJudged = false;
+  /** The line above a list whose commands are not to be run. */
+  let inert: Block | undefined;
   const statements = unwrapped(blocks, (text) => looksLikeCommand(text) || /^(\$ |`[^`]+`$)/.test(text));
   for (const [index, block] of statements.entries()) {
-    const { line } = block;
+    if (inert && block.depth <= inert.depth) inert = undefined;
     if (block.kind === 'code') {
+      const lead = /^.{0,200}$/.exec(statements[index - 1]?.text ?? '')?.[0] ?? '';
       const isSample =
-        INTRODUCES_SAMPLE.test(statements[index - 1]?.text.slice(-200) ?? '') && !block.language.endsWith('sh');
-      const isBanned = /\b(do not|don['’]t|never) run\b[^.]*:\W*$/i.test(statements[index - 1]?.text.slice(-200) ?? '');
-      const found = isSample || isBanned ? undefined : checksOfCode(block, problems);
+        BANS.test(lead) ||
+        (SHOWS_OUTPUT.test(lead) && !/\b(run|execute)\b/i.test(lead) && !looksLikeCommand(block.text));
+      const found = isSample ? undefined : checksOfCode(block, problems);
       if (found) checks.push(...found);
-      else rubric.push([statements[index - 1]?.text.match(/^.*:\W*$/)?.[0], block.text].filter(Boolean).join('\n'));
+      else if (block.text.trim()) rubric.push(isSample ? `${lead}\n${block.text}` : block.text);
       continue;
     }
     const text = block.kind === 'row' ? sentenceOfRow(block) : block.text.replace(BOX, '');
-    const isLeadIn =
-      block.kind === 'heading' || /:[*_]*$/.test(text) || (isBold(text) && statements[index + 1] !== undefined);
-    if (block.depth === 0 && block.kind !== 'row') isJudged = isLeadIn && /judged by (a|the) model/i.test(text);
-    const slot = slotIn(text) ?? slotIn(splitLabel(text)?.value ?? '');
+    const slot = slotIn(text) ?? (inert ? undefined : slotIn(splitLabel(text)?.value ?? ''));
     if (slot) {
-      problems.push(slotProblem(line, 'Verification', { text: slot }));
-      continue;
+      problems.push(slotProblem(block.line, 'Verification', { text: slot }));
+    } else if (inert) {
+      rubric.push(BANS.test(inert.text) ? `${inert.text} ${text}` : text);
+    } else if (!SAYS_NOTHING.test(text)) {
+      const { commands, isRubric, doubt } = text.length > LONGEST_SENTENCE ? PROSE_ONLY : demandsOf(text);
+      const isLeadIn = commands.length === 0 && introduces(block, statements[index + 1]);
+      if (doubt) problems.push({ line: block.line, message: doubt });
+      else if (isRubric && !isLeadIn) rubric.push(text);
+      if (isLeadIn && (BANS.test(text) || /judged by (a|the) model/i.test(text))) inert = block;
+      for (const command of commands) {
+        checks.push(...checksOfScript(preamble + command, block.line, problems));
+        if (/^(cd|export) [^&|;]+$/.test(command) && preamble.length < LONGEST_SENTENCE) preamble += `${command}; `;
+      }
     }
-    const { commands, isRubric, doubt } =
-      isJudged || text.length > LONGEST_SENTENCE ? { commands: [], isRubric: true, doubt: undefined } : demandsOf(text);
-    if (doubt) problems.push({ line, message: doubt });
-    for (const command of commands) {
-      checks.push(...checksOfScript(preamble + command, line, problems));
-      if (/^(cd|export) [^&|;]+$/.test(command) && preamble.length < LONGEST_SENTENCE) preamble += `${command}; `;
-    }
-    const onlyIntroduces =
-      commands.length === 0 && (isLeadIn || (/following|below|these/i.test(text) && isFiller(text)));
-    const isListed = isJudged && block.depth > 0;
-    if (text && isRubric && !doubt && (isListed || !onlyIntroduces)) rubric.push(text);
   }
 
   const found = { checks: unique(checks), rubric: unique(rubric) };
@@ -73,11 +74,19 @@ export function readVerification(blocks: Block[], headingLine: number, problems:
   return found;
 }
 
+/** Whether a line only names or announces what follows it. */
+function introduces({ kind, text, depth }: Block, next: Block | undefined): boolean {
+  if (kind === 'heading' || /:[*_]*$/.test(text)) return true;
+  if (!next) return false;
+  const holdsNext = next.kind === 'code' || next.depth > depth;
+  return (isBold(text) && depth === 0) || (holdsNext && (isFiller(text) || text.split(' ').length <= 2));
+}
+
 function sentenceOfRow({ cells, header }: Extract<Block, { kind: 'row' }>): string {
   if (cells === header) return '';
-  const column = header.findIndex((title) => /command/i.test(title));
+  const column = header.findIndex((title) => /^\W*commands?\W*$/i.test(title));
   const marked = cells.map((cell, index) => {
-    const isCommand = looksLikeCommand(cell) && (index === column || /\s/.test(cell));
+    const isCommand = index === column ? /^[a-z.]/.test(cell) : /\s/.test(cell) && looksLikeCommand(cell);
     return isCommand && !cell.includes('`') ? `\`${cell}\`` : cell;
   });
   return marked.filter(Boolean).join(' — ');

@@ -1,0 +1,78 @@
+import { CODE_SPAN, splitLabel } from '../markdown/inline.ts';
+import { pathNamedBy } from '../markdown/paths.ts';
+import { demandsOfBareText } from './bare-commands.ts';
+import { looksLikeCommand, looksLikeProse, startsWithProgram } from './command-or-prose.ts';
+import { type Demands, FAILS, isFiller, onlyMentions, PASSES, PROSE_ONLY } from './demands.ts';
+import { cite } from './problem.ts';
+
+const FINDS_NOTHING = /\b(nothing|empty|no (match|result|output|hit|line|occurrence)\w*)\b/i;
+const IN_FOLDER = /\b(?:in|from|inside) (?:the )?`([\w-]+(?:\/[\w-]+)*\/?)`/i;
+
+/** A code span, with the words around it. Other spans among those are `_`. */
+interface Span {
+  code: string;
+  before: string;
+  after: string;
+}
+
+/** Reads a line or bullet of the Verification section. */
+export function demandsOf(text: string): Demands {
+  if (!text.includes('`')) return demandsOfBareText(text);
+  const spans = [...text.matchAll(CODE_SPAN)].map(({ 0: typed, 2: code = '', index }) => ({
+    typed,
+    code: code.trim().replace(/^\$ +/, ''),
+    before: text.slice(0, index).replace(CODE_SPAN, '_'),
+    after: text.slice(index + typed.length).replace(CODE_SPAN, '_'),
+  }));
+  const commands = spans.filter((span) => isCommand(span) && !onlyMentions(span.before, span.after));
+  if (commands.length === 0) {
+    const bare = demandsOfBareText(text.replace(CODE_SPAN, '$2'));
+    const isPartlyMarked = bare.commands.some(
+      (command) => /\s/.test(command) && !spans.some(({ code }) => code === command),
+    );
+    const doubt = `Put the whole command of ${cite(text)} in backticks, so that Loop runs just that.`;
+    return isPartlyMarked ? { ...PROSE_ONLY, doubt } : PROSE_ONLY;
+  }
+  const inverted = commands.find(
+    ({ code, after }) => FAILS.test(after) || (/^(git )?(grep|rg) /.test(code) && FINDS_NOTHING.test(after)),
+  );
+  if (inverted) {
+    const doubt = `A check passes when it exits 0. If ${cite(inverted.code)} must not, write "! " before it.`;
+    return { ...PROSE_ONLY, doubt };
+  }
+
+  const rest = commands.reduce((words, { typed }) => words.replace(typed, ''), text);
+  const folder = isFiller(rest.replace(IN_FOLDER, '')) ? IN_FOLDER.exec(rest)?.[1] : undefined;
+  if (folder) return { commands: commands.map(({ code }) => `cd ${folder} && ${code}`), isRubric: false };
+  const named = splitLabel(rest);
+  const isOnlyNamed = named && named.label.split(/\s+/).length <= 3 && isFiller(named.value);
+  return { commands: commands.map(({ code }) => code), isRubric: !isOnlyNamed && !isFiller(rest) };
+}
+
+/** The less a span looks like a command, the more clearly the words around it must say that it is one. */
+function isCommand({ code, before, after }: Span): boolean {
+  const isAlone = !/[\p{L}\d_]/u.test(before + after);
+  const isTold = isAlone || /\b(run|running|execute|command):?[\s*]*$/i.test(before);
+  const isSetOff = /(^|[:—–(]|\s-)[\s*\p{So}\ufe0f]*$/u.test(before) && /^[\s*]*($|[.:(—–)#]|-\s)/.test(after);
+  const mustPass = PASSES.exec(after.replace(/^\*+/, ''))?.index === 0 && !/^\W*returns? (?!0)/.test(after);
+  const hasArguments = /\s/.test(code);
+  if (/^(true|false)$/.test(code)) return isAlone;
+  if (looksLikeCommand(code) || (startsWithProgram(code) && !looksLikeProse(code))) {
+    const isChained = /_[\s,]*(and|then|and then|,)\s*$/.test(before) && /\b(run|pass)/i.test(before + after);
+    return (
+      hasArguments || code.startsWith('./') || isTold || isSetOff || mustPass || isChained || isFiller(before + after)
+    );
+  }
+  return mayBeCommand(code) && (isTold || (hasArguments && (isSetOff || mustPass)));
+}
+
+/** Not a file, a call such as `total()`, a comparison, or words. */
+function mayBeCommand(code: string): boolean {
+  const isFile = !/\s/.test(code) && pathNamedBy(code, true)?.certain;
+  return (
+    /^[a-z$"][^\s(]*(\s|$)|^[A-Z_]+=|^\w+ (-|\S+\.\w)/.test(code) &&
+    !isFile &&
+    !looksLikeProse(code) &&
+    !/\s(={1,3}|=>)\s/.test(code)
+  );
+}
