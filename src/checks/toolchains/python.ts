@@ -99,3 +99,13 @@ function plainEnvironment({ folder, cwd }: Place, needsPytest: boolean): Environ
   const started = isWithin(folder, cwd) ? PYTHON : own;
   return { setup: commands.map((command) => ({ folder, command })), python: started, pytest: `${started} -m pytest` };
 }
+
+/**
+ * Where a Python project that needs no installing is imported from. Without these on its path, Python would not find
+ * it, or would find the user's copy through an editable install.
+ */
+export function importRoots(place: Place): string[] {
+  const { folder } = place;
+  if (python(place)?.setup.length !== 0) return [];
+  return holds(folder, 'src') && !holds(folder, 'src/__init__.py') ? [join(folder, 'src'), folder] : [folder];
+}
