@@ -44,7 +44,7 @@ const USAGE = anyOf(
   /\b(usage|spend(ing)?|billing|budget|credit|plan|daily|weekly|monthly|session|hour) (hard )?(limit|cap)/,
   /\bout of (\w+ )?(usage|credits?|quota|requests)/,
   /\b(insufficient|not enough|no remaining) (credits?|quota|funds|balance)/,
-  /\b(exceeded|exhausted) (\w+ ){0,2}(quota|credits)|\bquota (\w+ ){0,2}(exceeded|exhausted)/,
+  /\b(exceeded|exhausted) (\w+ ){0,2}(quota|credits)|(?<!disk )\bquota (\w+ ){0,2}(exceeded|exhausted)/,
   /\b(credit balance|on demand usage|usage pricing|usage based pricing|payment required|unpaid invoice)/,
   /\bupgrade (required|to pro|your plan)|\bpro user only/,
 );

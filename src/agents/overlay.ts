@@ -17,6 +17,8 @@ export interface Overlay {
   files: OverlayFile[];
   /** Caches that the agent's own program makes. Git does not see them, and they go when the call ends. */
   caches?: string[];
+  /** Folders that go when the call ends, if they are new and still empty. */
+  folders?: string[];
 }
 
 const Original = z.discriminatedUnion('kind', [
@@ -82,7 +84,7 @@ export function inspectOverlay(
   });
 }
 
-function plan(worktree: string, { files, caches = [] }: Overlay): Change[] {
+function plan(worktree: string, { files, caches = [], folders = [] }: Overlay): Change[] {
   const changes = new Map<string, Change>();
   const originalAt = (path: string): Original =>
     // Below a folder that is yet to be made there is nothing, whatever a link in its place shows now.
@@ -108,6 +110,9 @@ function plan(worktree: string, { files, caches = [] }: Overlay): Change[] {
       const link = `${path}/${name}`;
       changes.set(link, { path: link, original: { kind: 'absent' }, becomes: 'link', target });
     }
+  }
+  for (const path of folders.filter((folder) => !entryAt(join(worktree, folder)))) {
+    changes.set(path, { path, original: { kind: 'absent' }, becomes: 'folder' });
   }
   for (const { path, text } of all) changes.set(path, { path, original: originalAt(path), becomes: 'file', text });
   return [...changes.values()];

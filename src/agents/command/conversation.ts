@@ -15,6 +15,7 @@ import { type Exchange, fullPrompt, withoutEcho } from './prompt.ts';
 /** What bash exits with when a program cannot be run, or is not there. */
 const CANNOT_RUN = [126, 127];
 const ERROR_LINES = 8;
+const ERROR_LENGTH = 2000;
 
 /** One call of a command-line agent. Each turn is one run of its program. */
 export class CommandConversation implements Conversation {
@@ -22,6 +23,7 @@ export class CommandConversation implements Conversation {
   readonly #settings: Settings;
   readonly #preset: Preset;
   readonly #earlier: Exchange[] = [];
+  #overlaid: Promise<void> | undefined;
   #turn: { stop: AbortController; done: Promise<unknown> } | undefined;
 
   constructor(call: Call, settings: Settings, preset: Preset) {
@@ -63,10 +65,10 @@ export class CommandConversation implements Conversation {
     const folder = mkdtempSync(join(call.scratch, `${call.step}-`));
     const promptFile = join(folder, 'prompt.md');
     writeFileSync(promptFile, prompt);
-    if (!this.#turn) {
-      await restoreOverlay(call.scratch);
-      await applyOverlay(call.worktree, call.scratch, { files: [], caches: this.#preset.caches });
-    }
+    const overlay = { files: [], caches: this.#preset.caches };
+    await (this.#overlaid ??= restoreOverlay(call.scratch).then(() =>
+      applyOverlay(call.worktree, call.scratch, overlay),
+    ));
 
     const launch = this.#preset.launch({ call, settings: this.#settings, folder, promptFile, watchdog });
     const output = new Tail();
@@ -115,5 +117,5 @@ export class CommandConversation implements Conversation {
 function lastLines(text: string, prompt: string): string {
   const lines = text.split('\n').slice(-500);
   const own = lines.filter((line) => !prompt.includes(line.replace(/^\W+/, '').trim()));
-  return own.slice(-ERROR_LINES).join('\n');
+  return own.slice(-ERROR_LINES).join('\n').slice(-ERROR_LENGTH);
 }

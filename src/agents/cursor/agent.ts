@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Settings } from '../../core/settings.ts';
 import { runtimeFolder } from '../../system/sockets.ts';
-import type { Agent, Call, Conversation } from '../port.ts';
+import type { Activity, Agent, Call, Conversation } from '../port.ts';
 import { CursorConversation } from './conversation.ts';
 import { type CallFiles, generateFiles } from './generated-files.ts';
 import { findHookCommand, type HookCommand } from './hook-command.ts';
@@ -26,6 +26,7 @@ const LOGIN_LIMIT_MS = 15 * 60_000;
 export class CursorAgent implements Agent {
   readonly #options: CursorAgentOptions;
   readonly #pool: SdkPool;
+  readonly #warned = new Set<string>();
   #hookCommand: Promise<HookCommand> | undefined;
 
   constructor(options: CursorAgentOptions) {
@@ -35,12 +36,18 @@ export class CursorAgent implements Agent {
 
   async open(call: Call): Promise<Conversation> {
     const { key, settings } = this.#options;
-    return new CursorConversation(call, {
-      key,
-      settings,
-      pool: this.#pool,
-      hookCommand: () => this.#findHookCommand(),
-    });
+    const onActivity = (activity: Activity): void => {
+      if (activity.kind !== 'warning' || this.#isNews(`${call.runId} ${activity.text}`)) call.onActivity(activity);
+    };
+    return new CursorConversation(
+      { ...call, onActivity },
+      {
+        key,
+        settings,
+        pool: this.#pool,
+        hookCommand: () => this.#findHookCommand(),
+      },
+    );
   }
 
   /** Starts loading the SDK in the background, so that the first call or request does not wait for it. */
@@ -80,7 +87,7 @@ export class CursorAgent implements Agent {
    */
   async writeRulesAndHooks(folder: string, call: CallFiles): Promise<string[]> {
     const hookCommand = (await this.#findHookCommand())(join(runtimeFolder(), 'socket-of-the-call'));
-    return generateFiles(call, this.#options.settings, hookCommand).files.map(({ path, text }) => {
+    return generateFiles(call, this.#options.settings, hookCommand).overlay.files.map(({ path, text }) => {
       const file = join(folder, path);
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, text);
@@ -91,6 +98,13 @@ export class CursorAgent implements Agent {
   /** Ends the spare process, and any request that it is serving. Close the conversations first. */
   dispose(): Promise<void> {
     return this.#pool.close();
+  }
+
+  /** Every call of a run meets the same bad hook, and one warning is enough. */
+  #isNews(warning: string): boolean {
+    const known = this.#warned.has(warning);
+    this.#warned.add(warning);
+    return !known;
   }
 
   #findHookCommand(): Promise<HookCommand> {

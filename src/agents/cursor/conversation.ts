@@ -1,5 +1,6 @@
 import type { Fault } from '../../core/capacity.ts';
 import type { Settings } from '../../core/settings.ts';
+import { duration } from '../../core/text.ts';
 import { childEnvironment } from '../../system/environment.ts';
 import { newTag, TAG_VARIABLE } from '../../system/process-tree.ts';
 import { FaultError, faultOf } from '../faults.ts';
@@ -32,6 +33,8 @@ const HOOKS_NOT_LIVE: Fault = {
     "Loop's hooks did not answer, so the agent was not allowed to act. They run in a login shell: check that your shell's profile does not exit, hang or start another shell.",
 };
 const CALL_ENDED: Fault = { kind: 'fatal', message: 'The call has ended.' };
+const START_LIMIT_MS = 5 * 60_000;
+const NO_START: Fault = { kind: 'silent', message: `The SDK did not start within ${duration(START_LIMIT_MS)}.` };
 /** After this long, a refused key is more likely a lapsed session, which a fresh call renews. */
 const SESSION_LIFE_MS = 10 * 60_000;
 
@@ -42,7 +45,7 @@ export class CursorConversation implements Conversation {
   readonly #tag: string;
   readonly #openedAt = Date.now();
   readonly #started: Promise<{ child: SdkChild; agentId: string }>;
-  readonly #onAbort = (): void => void this.#end(CALL_ENDED);
+  readonly #onAbort = (): void => this.#interrupt(CALL_ENDED);
   #child: SdkChild | undefined;
   #hooks: HookServer | undefined;
   #turn: Turn | undefined;
@@ -95,14 +98,14 @@ export class CursorConversation implements Conversation {
       },
       shell.dialect,
     );
-    const { files, warnings } = generateFiles(call, settings, hookCommand(this.#hooks.address));
+    const { overlay, warnings } = generateFiles(call, settings, hookCommand(this.#hooks.address));
     for (const text of warnings) call.onActivity({ kind: 'warning', text });
-    await applyOverlay(call.worktree, call.scratch, { files });
+    await applyOverlay(call.worktree, call.scratch, overlay);
 
     const child = (this.#child = await pool.take());
     if (this.#ended || call.signal.aborted) await this.#end(CALL_ENDED);
     child.onEvent = (event) => this.#onEvent(event);
-    const watchdog = this.#watch();
+    const timer = setTimeout(() => this.#interrupt(NO_START), START_LIMIT_MS);
     const opening = child.request('open', {
       key,
       model: call.model === undefined ? undefined : parseModel(call.model),
@@ -111,7 +114,7 @@ export class CursorConversation implements Conversation {
       env: childEnvironment({ ...call.env, ...shell.env, [TAG_VARIABLE]: this.#tag }),
       sandbox: sandboxUse(settings),
     });
-    const { agentId } = await opening.finally(() => watchdog.stop());
+    const { agentId } = await opening.finally(() => clearTimeout(timer));
     if (!this.#proven) {
       await this.#end(HOOKS_NOT_LIVE);
       throw new FaultError(HOOKS_NOT_LIVE);
@@ -121,7 +124,7 @@ export class CursorConversation implements Conversation {
   }
 
   async #converse(child: SdkChild, prompt: string, images: string[]): Promise<string> {
-    const watchdog = this.#watch();
+    const watchdog = new Watchdog(this.#support.settings, (fault) => this.#interrupt(fault));
     const turn = (this.#turn = new Turn(this.#call, watchdog));
     try {
       await child.request('send', { prompt, images });
@@ -153,12 +156,13 @@ export class CursorConversation implements Conversation {
   #onEvent(event: SdkEvent): void {
     if (event.type === 'login-url') return;
     if (event.type === 'warning') this.#call.onActivity({ kind: 'warning', text: event.text });
-    else if (this.#turn?.hooksLive === false) void this.#end(HOOKS_NOT_LIVE);
+    else if (this.#turn?.hooksLive === false) this.#interrupt(HOOKS_NOT_LIVE);
     else this.#turn?.take(event);
   }
 
-  #watch(): Watchdog {
-    return new Watchdog(this.#support.settings, (fault) => void this.#end(fault));
+  /** Should this fail, `close` tries again and reports it. */
+  #interrupt(fault: Fault): void {
+    this.#end(fault).catch(() => {});
   }
 
   async #end(fault: Fault): Promise<void> {

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Settings } from '../../core/settings.ts';
-import type { OverlayFile } from '../overlay.ts';
+import type { Overlay } from '../overlay.ts';
 import type { Call } from '../port.ts';
 import { HOOKS_FILE, type Hook, readProjectHooks } from './project-hooks.ts';
-import { sandboxFiles } from './sandbox.ts';
+import { sandboxOverlay } from './sandbox.ts';
 
 export type CallFiles = Pick<Call, 'step' | 'rules' | 'worktree' | 'cwd'>;
 
@@ -17,7 +17,7 @@ export function generateFiles(
   call: CallFiles,
   settings: Settings,
   hookCommand: string,
-): { files: OverlayFile[]; warnings: string[] } {
+): { overlay: Overlay; warnings: string[] } {
   const { hooks, problems } = readProjectHooks(call.worktree);
   const own = (timeout: number): Hook => ({ command: hookCommand, timeout, failClosed: true });
   const merged = {
@@ -26,17 +26,18 @@ export function generateFiles(
     // Every tool passes through this event, so one hook process for each tool call is enough.
     preToolUse: [own(settings.gate_timeout_seconds + HOOK_GRACE_SECONDS), ...(hooks.preToolUse ?? [])],
   };
+  const sandbox = sandboxOverlay(call, settings);
   const files = [
     { path: '.cursor/rules/loop-cursor-global.mdc', text: rule(call.rules.global, []) },
     { path: `.cursor/rules/loop-cursor-phase-${call.step}.mdc`, text: rule(call.rules.step, call.rules.globs) },
     { path: HOOKS_FILE, text: hooksJson(merged) },
-    ...sandboxFiles(call, settings),
+    ...sandbox.files,
   ];
   // The setting source that loads rules and hooks would start these servers too, unasked.
   if (!settings.mcp && existsSync(join(call.worktree, MCP_FILE))) {
     files.push({ path: MCP_FILE, text: '{ "mcpServers": {} }\n' });
   }
-  return { files, warnings: problems };
+  return { overlay: { ...sandbox, files }, warnings: problems };
 }
 
 /** The SDK cuts `//` and `/*` out as comments, even inside a string. */

@@ -1,4 +1,4 @@
-import { type ChildProcess, fork } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Fault } from '../../core/capacity.ts';
@@ -29,14 +29,13 @@ export class SdkChild {
   constructor(node: NodeRuntime, script: string, key: string | undefined, phrases: Phrases) {
     this.#key = key;
     this.#phrases = phrases;
-    this.#process = fork(script, {
-      execPath: node.path,
-      execArgv: ['--no-warnings'],
+    this.#process = spawn(node.path, ['--no-warnings', script], {
       cwd: dirname(script),
       env: childEnvironment({ ELECTRON_RUN_AS_NODE: node.electron ? '1' : undefined }),
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       // In a group of its own, Ctrl+C reaches the owner alone, which then stops in good order.
       detached: process.platform !== 'win32',
+      windowsHide: true,
     });
     this.#process.stderr?.setEncoding('utf8').on('data', (text: string) => this.#stderr.add(text));
     this.#process.on('message', (message: Message) => this.#receive(message));
@@ -81,8 +80,10 @@ export class SdkChild {
     if (error.name === 'LoopError') return { kind: 'fatal', message: error.message };
     const fault = classify({ ...error, message: this.#withoutKey(error.message) }, this.#phrases);
     if (fault.kind !== 'auth') return fault;
-    const missing = /api key is required/i.test(error.message);
-    const cause = missing ? 'There is no Cursor API key.' : `Cursor refused the API key (${fault.message}).`;
+    const cause =
+      this.#key === undefined
+        ? 'There is no Cursor API key, and no valid sign-in.'
+        : `Cursor refused the API key (${fault.message}).`;
     return { kind: 'auth', message: `${cause} ${KEY_FIX}` };
   }
 

@@ -1,4 +1,4 @@
-import { readFileSync, realpathSync } from 'node:fs';
+import { realpathSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type * as Main from '@cursor/sdk';
@@ -35,10 +35,10 @@ function load(): Sdk {
     throw new LoopError('failure', `${ripgrep} is missing or cannot be run. Install Loop again.`);
 
   const require = createRequire(script);
-  const main: typeof Main = require('@cursor/sdk');
-  const sqlite: typeof Sqlite = require('@cursor/sdk/sqlite');
+  const main = require('@cursor/sdk') as typeof Main;
+  const sqlite = require('@cursor/sdk/sqlite') as typeof Sqlite;
   // The SDK does not export its package.json.
-  const { version }: { version: string } = JSON.parse(readFileSync(join(entry, '../../../package.json'), 'utf8'));
+  const { version } = require(join(entry, '../../../package.json')) as { version: string };
   return { ...main, ...sqlite, version, platformPackage };
 }
 

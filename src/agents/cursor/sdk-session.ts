@@ -16,10 +16,13 @@ export class SdkSession {
   #run: Promise<Run> | undefined;
 
   static async open({ key, model, cwd, scratch, env, sandbox }: SessionOptions, emit: Emit): Promise<SdkSession> {
-    const { Agent, Cursor, SqliteLocalAgentStore } = loadSdk();
+    const { Agent, AuthenticationError, Cursor, SqliteLocalAgentStore } = loadSdk();
+    // With no key at all, the SDK would start the turn and retry it for a quarter of a minute.
+    if (key === undefined && (await Cursor.auth.status()).status === 'logged-out') {
+      throw new AuthenticationError('Not logged in.');
+    }
     // The SDK hands this process's environment to the agent's shell, and writes transcripts to its data folder.
-    const environment = { ...env, CURSOR_DATA_DIR: join(scratch, 'sdk') };
-    replaceEnvironment(environment);
+    replaceEnvironment({ ...env, CURSOR_DATA_DIR: join(scratch, 'sdk') });
     process.chdir(cwd);
 
     const store = await SqliteLocalAgentStore.open({ workspaceRef: cwd, stateRoot: join(scratch, 'sdk', 'store') });
@@ -27,7 +30,6 @@ export class SdkSession {
     const options = (enabled: boolean): AgentOptions => ({
       apiKey: key,
       model: selection,
-      mode: 'agent',
       local: {
         cwd,
         store,
@@ -90,7 +92,7 @@ export class SdkSession {
 /**
  * Starts a turn that the owner's `sessionStart` hook refuses, which shows the owner that its hooks are live before
  * the model is contacted. Should they not be, this agent has no tools, and is cancelled at the model's first word.
- * It is left open: agents with the same options share one snapshot of the hooks and rules, so the real agent gets
+ * It is left open: agents with the same options share one snapshot of the hooks, so the real agent gets
  * the very hooks that were proven, whatever happens to the files later.
  */
 async function rehearse(options: AgentOptions): Promise<void> {
