@@ -12,6 +12,7 @@ import type { Input, Message, Method, Output, SdkEvent } from './protocol.ts';
 
 const KEY_FIX = 'Set CURSOR_API_KEY, run "Loop: Set API Key" in the editor, or run `loop-cursor login`.';
 const LAST_WORDS_MS = 200;
+const CLEAN_UP_MS = 1000;
 
 /** The owner's end of one SDK process. */
 export class SdkChild {
@@ -60,6 +61,11 @@ export class SdkChild {
   /** Ends the process and, given their tag, all that it started. Requests fail with `fault` from now on. */
   async end(fault: Fault, tag?: string): Promise<void> {
     this.#failAll(fault);
+    if (tag !== undefined) {
+      // It knows best what it started. What follows is for a process that has crashed or hangs.
+      if (this.#process.connected) this.#process.disconnect();
+      await Promise.race([this.#gone, sleep(CLEAN_UP_MS, undefined, { ref: false })]);
+    }
     // Once a process has exited, its id may be another's.
     const running = this.#process.exitCode === null && this.#process.signalCode === null;
     if (tag !== undefined) await endTree(running ? this.#process.pid : undefined, tag);

@@ -6,7 +6,9 @@ import type { AgentError } from '../faults.ts';
 import type { Input, Message, Method, Request, SdkService } from './protocol.ts';
 import { loadSdk } from './sdk-package.ts';
 import { SdkSession } from './sdk-session.ts';
+import { trackShellGroups } from './shell-groups.ts';
 
+const endShellGroups = trackShellGroups();
 let session: SdkSession | undefined;
 /** The tag that this process inherited marks someone else's processes. */
 let ownTag: string | undefined;
@@ -42,7 +44,7 @@ const service: SdkService = {
 
 process.on('message', (request: Request) => void answer(request));
 
-// The channel closes when the owner ends, however it ends.
+// The channel closes when the owner has done with this process, or ends, however it ends.
 process.on('disconnect', () => void endEverything());
 
 process.on('uncaughtException', (error) => {
@@ -75,6 +77,7 @@ function post(message: Message): void {
 async function endEverything(): Promise<void> {
   try {
     if (ownTag === undefined) return;
+    endShellGroups();
     // Ending this process's own group ends the search too, so those that left the group go first.
     await endTree(undefined, ownTag);
     await endTree(process.pid, ownTag);

@@ -11,8 +11,8 @@ import { Settings } from '../../../src/core/settings.ts';
 import { faultIn, isAlive, posixOnly, textIn, until } from './bench.ts';
 import { CursorBench, KEY, paths, source } from './cursor-bench.ts';
 
-/** Leaves one process in the background and one in a session of its own, and notes their ids and the SDK's. */
-const LEAVE_PROCESSES = `sleep 300 >/dev/null 2>&1 & echo $! $PPID > pids
+/** Leaves one process with no environment in the background and one in a session of its own, and notes their ids and the SDK's. */
+const LEAVE_PROCESSES = `env -i sleep 300 >/dev/null 2>&1 & echo $! $PPID > pids
 node -e "const c = require('child_process').spawn('sleep', ['300'], { detached: true, stdio: 'ignore' }); c.unref(); console.log(String(c.pid))" >> pids`;
 
 describe('a Cursor call', () => {
@@ -96,10 +96,12 @@ describe('a Cursor call', () => {
 
   posixOnly('rejects with the reason of an abort, and ends the running command', async () => {
     b.model = (turn) => turn.shell(`${LEAVE_PROCESSES}; touch started; sleep 300`);
-    const reply = (await b.open()).send('Go', []);
+    const conversation = await b.open();
+    const reply = conversation.send('Go', []);
     await until('the command runs', () => b.exists('started'));
     b.abort.abort(new Error('stopped by the user'));
     await assert.rejects(reply, /stopped by the user/);
+    await conversation.close();
     await allEnded();
   });
 
