@@ -4,6 +4,7 @@ import { basename, join, resolve } from 'node:path';
 import { build } from 'esbuild';
 
 const root = import.meta.dirname;
+const { version } = JSON.parse(readFileSync(join(root, 'package.json'), 'utf8'));
 const outdir = resolve(process.argv[2] ?? join(root, 'dist'));
 
 const forNode = {
@@ -31,7 +32,11 @@ const bundles = [
     splitting: true,
     chunkNames: '[name]-[hash].chunk',
     // What CommonJS libraries expect to find.
-    define: { __dirname: 'import.meta.dirname', __filename: 'import.meta.filename' },
+    define: {
+      __dirname: 'import.meta.dirname',
+      __filename: 'import.meta.filename',
+      LOOP_VERSION: JSON.stringify(version),
+    },
     banner: {
       js: "import { createRequire as __createRequire } from 'node:module';\nconst require = __createRequire(import.meta.url);",
     },

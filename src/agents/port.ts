@@ -48,4 +48,6 @@ export type Activity =
   | { kind: 'tool'; name: string; target: string }
   /** Tokens since the last report, so that a call that is cut short is still counted. */
   | { kind: 'usage'; tokens: number }
+  /** The stream dropped, and the agent may now repeat its last action. */
+  | { kind: 'reconnect' }
   | { kind: 'warning'; text: string };

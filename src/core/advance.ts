@@ -1,7 +1,7 @@
 import { withAuditIssues, withFeedbackIssue, withFindings, withReviewIssues, withRoundIssues } from './issues.ts';
 import type { ReviewReport } from './reports.ts';
 import { hasDesignsLeft } from './routing.ts';
-import { baselineOf, isTrulyRed, nextTasks, troubles } from './standing.ts';
+import { baselineOf, isPastImplement, isTrulyRed, nextTasks, troubles } from './standing.ts';
 import type { Design, Finding, Round, RunState, Snapshot } from './state.ts';
 import { clip, listSome, plural, unique } from './text.ts';
 import { provenCount, verdictOf } from './verdict.ts';
@@ -9,6 +9,14 @@ import type { Approval, Committed, Equipment, Implemented, Proven, Written } fro
 
 const MAX_DISPUTES = 3;
 const MAX_REPLACED = 2000;
+
+export function afterOpen(state: RunState, head: Snapshot): RunState {
+  const opened = { ...withHead(state, head), parked: false };
+  if (head.tree === state.head.tree) return opened;
+  const text = 'The branch includes edits that you made in the worktree.';
+  const step = isPastImplement(state) ? 'check' : state.step;
+  return withFindings({ ...opened, step, serial: state.serial + 1, fallback: null }, [{ kind: 'notice', text }]);
+}
 
 /** A spec whose own check is red on the base is its own design: that check is the proof. */
 export function afterPrepare(state: RunState, equipment: Equipment): RunState {
@@ -115,7 +123,7 @@ export function afterImplement(state: RunState, implemented: Implemented): RunSt
 
 /** Given the round that is already known for this tree, it keeps the clean rounds that followed it. */
 export function afterCheck(state: RunState, round: Round): RunState {
-  return withRounds(state, round === state.rounds[0] ? state.rounds : [round]);
+  return withRounds({ ...state, rechecking: false }, round === state.rounds[0] ? state.rounds : [round]);
 }
 
 export function afterVerify(state: RunState, round: Round): RunState {
@@ -157,6 +165,7 @@ export function withFeedback(state: RunState, feedback: string): RunState {
     usedBefore: { cycles: state.cycle, designs: state.designs },
     disputes: 0,
     fallback: null,
+    rechecking: false,
   };
 }
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import type { ReviewReport } from './reports.ts';
-import { sameId } from './reports.ts';
-import type { Finding, Issue, Judged, Round, RunState } from './state.ts';
+import type { CheckResult } from './check.ts';
+import { type ReviewReport, sameId } from './reports.ts';
+import type { Finding, Issue, Round, RunState } from './state.ts';
 import { oneLine } from './text.ts';
 
 type Sighting = Omit<Issue, 'id' | 'source' | 'repairs' | 'open'>;
@@ -22,7 +22,7 @@ export function withRoundIssues(state: RunState, round: Round): RunState {
   const ran = round.results.map((result) => result.run.command);
   const place = round.where === 'clean' ? ' on a clean checkout' : '';
   const sightings = reds.map((result) =>
-    blocker(result.run.command, `\`${result.run.command}\`${place} ${result.why}`, signatureOf(result)),
+    blocker(result.run.command, `\`${result.run.command}\`${place} ${result.why}`, signatureOf(result.run)),
   );
   return record(state, 'check', sightings, (issue) => reds.length === 0 || ran.includes(issue.subject));
 }
@@ -89,14 +89,15 @@ function record(
   return { ...state, issues };
 }
 
-function signatureOf({ run }: Judged): string {
+/** Equal for equal failures. */
+export function signatureOf(run: CheckResult): string {
   const names = run.tests ? [...run.tests.failing, ...run.tests.unloaded].toSorted() : [];
   const output = run.outcome === 'timed-out' ? '' : steady(run.excerpt);
   return digest([run.command, run.outcome, ...(names.length > 0 ? names : [output])].join('\n'));
 }
 
 /** Output less what differs from run to run: temporary paths, and numbers such as timings, ports and addresses. */
-export function steady(output: string): string {
+function steady(output: string): string {
   return output.replace(/[\\/](?:tmp|temp|var\/folders)[\\/]\S*/gi, '<temp>').replace(/\d[\da-fx.]*/gi, '#');
 }
 

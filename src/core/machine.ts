@@ -15,9 +15,12 @@ const LOOP: Record<Step, { phases: Phase[]; next: [...[Guard, Step][], Step | 'e
   prepare: { phases: [], next: [['hasDesign', 'approvePlan'], 'design'] },
   design: { phases: ['requirements', 'direction', 'solution', 'plan'], next: ['approvePlan'] },
   approvePlan: { phases: [], next: [['planSentBack', 'design'], 'equip'] },
-  equip: { phases: [], next: [['needsTests', 'tests'], 'implement'] },
+  equip: { phases: [], next: [['rechecking', 'prove'], ['needsTests', 'tests'], 'implement'] },
   tests: { phases: ['test plan', 'write tests'], next: ['prove'] },
-  prove: { phases: ['write tests'], next: [['needsTests', 'tests'], ['disputeSettled', 'check'], 'implement'] },
+  prove: {
+    phases: ['write tests'],
+    next: [['rechecking', 'check'], ['needsTests', 'tests'], ['disputeSettled', 'check'], 'implement'],
+  },
   implement: { phases: ['implement'], next: [['disputed', 'tests'], ['tasksRemain', 'implement'], 'check'] },
   check: {
     phases: ['run tests'],
@@ -35,6 +38,7 @@ const GUARDS = {
   hasDesign: (state) => state.design !== null,
   planSentBack: (state) => state.comments !== null,
   resultSentBack: (state) => openIssues(state, 'user').length > 0,
+  rechecking: (state) => state.rechecking,
   needsTests,
   disputed: (state) => state.dispute !== null,
   // The code may be right already, so the checks go first. If it is not, the repair costs no cycle.
@@ -59,9 +63,10 @@ export type MachineEvent = { type: 'note'; note: Note } | { type: 'phase'; phase
 type Change = (state: RunState) => RunState;
 
 /** The machine for one run. Its input is a saved or a new state: both start at `state.step`. */
-// oxlint-disable-next-line typescript/explicit-function-return-type, typescript/explicit-module-boundary-types -- Only xstate can spell it.
+// oxlint-disable-next-line typescript/explicit-function-return-type -- Only xstate can spell it.
 export function createRunMachine(work: Work) {
-  const actors: Record<Step, PromiseActorLogic<Change, RunState>> = {
+  const actors: Record<Step | 'open', PromiseActorLogic<Change, RunState>> = {
+    open: actor(work.open, advance.afterOpen),
     prepare: actor(work.prepare, advance.afterPrepare),
     design: actor(work.design, advance.afterDesign),
     approvePlan: actor(work.approvePlan, advance.afterPlanApproval),
@@ -131,10 +136,18 @@ export function createRunMachine(work: Work) {
   return machine.createMachine({
     id: 'loop',
     context: ({ input }) => input,
-    initial: 'start',
+    initial: 'open',
     on: { note: { actions: assign(({ context, event }) => withNote(context, event.note)) } },
     states: {
-      start: { always: STEPS.map((step) => ({ guard: { type: 'isAt', params: step }, target: step })) },
+      open: {
+        invoke: {
+          src: 'open',
+          input: ({ context }) => context,
+          onDone: { target: 'opened', actions: assign(({ context, event }) => event.output(context)) },
+          onError: { target: 'ended', actions: assign(({ event }) => ({ ending: endingOf(event.error) })) },
+        },
+      },
+      opened: { always: STEPS.map((step) => ({ guard: { type: 'isAt', params: step }, target: step })) },
       ...Object.fromEntries(STEPS.map((step) => [step, stateOf(step)])),
       ended: { id: 'ended', type: 'final', entry: [{ type: 'show', params: null }, assign({ asks: [], wait: null })] },
     },

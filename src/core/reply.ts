@@ -82,9 +82,15 @@ export function designSections(prose: string): Record<'requirements' | 'directio
   const under = (name: string): string => {
     const index = headings.findLastIndex((heading) => heading[1]?.toLowerCase().startsWith(name));
     const heading = headings[index];
-    return heading ? prose.slice(heading.index + heading[0].length, headings[index + 1]?.index).trim() : '';
+    const body = heading ? prose.slice(heading.index + heading[0].length, headings[index + 1]?.index) : '';
+    return withoutReport(body).trim();
   };
   return { requirements: under('requirement'), directions: under('direction'), solution: under('solution') };
+}
+
+/** What was said before the first report. */
+export function withoutReport(text: string): string {
+  return text.split(/(?:```\w*\s*|\*\*)?<<<\s*LOOP_STATE/i)[0] ?? '';
 }
 
 export const DESIGN_HEADING = /(?:#{1,4} |^\*\*)(?:\d\. )?(requirement|direction|solution)s?[:* \t]*$/gim;

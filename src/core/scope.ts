@@ -3,8 +3,10 @@ import type { AgentStep } from './steps.ts';
 /** What one call may change in the worktree. Paths and globs are from the worktree's top, as git spells them. */
 export interface Scope {
   step: AgentStep;
-  /** Files and globs that the plan or the tests step names. Null when the run has no plan. */
+  /** Files and globs that the plan names. Null when the run has no plan. */
   named: string[] | null;
+  /** What the tests step wrote. */
+  scaffolding?: string[];
   /** The proof tests and their fixtures. */
   frozen: string[];
   /** For files that hold both code and tests: the names of the proof tests, which must keep their text. */

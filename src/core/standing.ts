@@ -1,5 +1,6 @@
 import { isBlocking, openIssues } from './issues.ts';
 import type { CheckRun, Criterion, RunState, Task } from './state.ts';
+import { STEPS } from './steps.ts';
 
 const MAX_TASKS_IN_ONE_CALL = 3;
 /** One try and one rewrite. */
@@ -43,6 +44,10 @@ export function isLargePlan(state: RunState): boolean {
 export function nextTasks(state: RunState): Task[] {
   const pending = (state.design?.tasks ?? []).filter((task) => !state.done.some(({ id }) => id === task.id));
   return isLargePlan(state) ? pending.slice(0, 1) : pending;
+}
+
+export function isPastImplement(state: RunState): boolean {
+  return state.rechecking || STEPS.indexOf(state.step) > STEPS.indexOf('implement');
 }
 
 export function baselineOf(state: Pick<RunState, 'baseline'>, command: string): CheckRun | undefined {

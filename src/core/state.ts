@@ -157,6 +157,10 @@ export const RunState = Standing.extend({
   /** Counts finished steps, and so gives each its id. */
   serial: z.int(),
   ending: Ending.nullable(),
+  /** The last owner left the worktree at `head`, so whatever differs there now is the user's doing. */
+  parked: z.boolean(),
+  /** The work is done, and only its evidence is to be gathered again. */
+  rechecking: z.boolean(),
   /** A null phase is time outside the eleven: preparing, asking, or not running at all. */
   timeline: z.array(z.object({ phase: z.enum(PHASES).nullable(), cycle: z.int(), at: z.number() })),
 
@@ -165,7 +169,7 @@ export const RunState = Standing.extend({
   baseline: z.array(CheckRun),
   /** The setup command that failed on the base. */
   setupFailure: CheckRun.nullable(),
-  /** Untracked files, and folders with a closing slash, that setup and checks make. They reach no commit. */
+  /** Files, and folders with a closing slash, that setup and checks write. New ones reach no commit. */
   leftovers: strings,
 
   design: Design.nullable(),
@@ -234,6 +238,8 @@ export function newRun(start: Pick<RunState, Given | Placed>): RunState {
     step: 'prepare',
     serial: 0,
     ending: null,
+    parked: false,
+    rechecking: false,
     timeline: [],
     setup: { source: 'lockfile', commands: [], added: [] },
     checks: [],

@@ -63,3 +63,8 @@ export function activityOf(state: RunState): string {
   const task = isTask ? ` task ${state.done.length + 1} of ${tasks}` : '';
   return `${ACTIVITIES[state.step]}${task}${state.cycle > 1 ? ` (cycle ${state.cycle})` : ''}`;
 }
+
+/** What unwinding to this state goes back to. */
+export function savepointLabel(state: RunState): string {
+  return state.ending ? `as it was when ${statusOf(state)}` : `before ${activityOf(state).toLowerCase()}`;
+}

@@ -3,6 +3,8 @@ import type { Design, Finding, Proof, Round, RunState, Snapshot } from './state.
 
 /** What the machine needs done. Each step returns a result or throws a `Halt`; none changes the state itself. */
 export interface Work {
+  /** Readies the worktree, new or old, and returns its head with any edits that the user made there. */
+  open(state: RunState): Promise<Snapshot>;
   prepare(state: RunState): Promise<Equipment>;
   design(state: RunState): Promise<Design>;
   approvePlan(state: RunState): Promise<Approval>;

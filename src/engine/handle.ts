@@ -1,4 +1,5 @@
 import { createInterface } from 'node:readline';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Control } from '../core/ask.ts';
 import { LoopError } from '../core/errors.ts';
 import type { RunEvent } from '../core/event.ts';
@@ -30,6 +31,8 @@ export interface Hello {
   attended: boolean;
 }
 
+const GREETING_LIMIT_MS = 10_000;
+
 /**
  * Joins a run that is live in another process. Undefined when it has no owner.
  * @param attended Whether a person is there to answer, which is what brief asks wait for.
@@ -56,7 +59,11 @@ export async function attach(folder: RunFolder, attended: boolean): Promise<RunH
       });
   });
   socket.write(`${JSON.stringify({ token, attended } satisfies Hello)}\n`);
-  await Promise.race([greeted, closed]);
+  const isSilent = await Promise.race([greeted, closed, sleep(GREETING_LIMIT_MS, true, { ref: false })]);
+  if (isSilent) {
+    socket.destroy();
+    throw new LoopError('failure', `The process that owns run ${folder.runId} does not answer. Is it suspended?`);
+  }
   if (!state) return undefined;
 
   const first = state;

@@ -77,7 +77,8 @@ function ruleInImplement(change: FileChange, scope: Scope): Ruling {
     return unlessPlanned(path, scope, 'an existing test');
   }
   const ruling = isNew ? undefined : (ruleOnManifest(change, scope) ?? ruleOnInlineTests(change, scope));
-  return ruling ?? { kind: scope.named && !matches(path, scope.named) ? 'unplanned' : 'free' };
+  const isExpected = !scope.named || matches(path, scope.named) || scope.scaffolding?.includes(path);
+  return ruling ?? { kind: isExpected ? 'free' : 'unplanned' };
 }
 
 function ruleOnManifest({ path, before, after }: FileChange, scope: Scope): Ruling | undefined {

@@ -1,4 +1,4 @@
-import { appendFileSync, closeSync, createReadStream, existsSync, fstatSync, openSync, readSync } from 'node:fs';
+import { appendFileSync, closeSync, createReadStream, fstatSync, openSync, readSync } from 'node:fs';
 import { createInterface } from 'node:readline';
 import { MAX_EVENT_TEXT, RunEvent } from '../core/event.ts';
 import { clip, printable } from '../core/text.ts';
@@ -26,12 +26,12 @@ export function recentEvents(folder: RunFolder, count: number): RunEvent[] {
 }
 
 export async function* allEvents(folder: RunFolder): AsyncGenerator<RunEvent> {
-  if (!existsSync(folder.file(LOG))) return;
+  if (!folder.has(LOG)) return;
   for await (const line of createInterface({ input: createReadStream(folder.file(LOG)) })) yield* parseLine(line);
 }
 
 function tailOf(folder: RunFolder, bytes: number): string {
-  if (!existsSync(folder.file(LOG))) return '';
+  if (!folder.has(LOG)) return '';
   const descriptor = openSync(folder.file(LOG), 'r');
   try {
     const { size } = fstatSync(descriptor);

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { codeOf, LoopError, messageOf } from '../core/errors.ts';
@@ -27,7 +27,11 @@ export class RunFolder {
     return join(this.path, name);
   }
 
-  write(name: string, text: string): void {
+  has(name: string): boolean {
+    return existsSync(this.file(name));
+  }
+
+  write(name: string, text: string | Buffer): void {
     mkdirSync(dirname(this.file(name)), { recursive: true });
     writeFileAtomic.sync(this.file(name), text);
   }

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { LoopError } from '../core/errors.ts';
+import type { RunState } from '../core/state.ts';
 import { listSome } from '../core/text.ts';
 import { LOOP_FOLDER } from '../system/paths.ts';
 import { RunFolder, runIds } from './run-folder.ts';
@@ -29,7 +30,20 @@ export function* storedRuns(checkout: string): Generator<RunFolder, undefined> {
   for (const runId of runIds(checkout)) {
     const folder = new RunFolder(checkout, runId);
     // A start that was killed before its first save is no run.
-    if (existsSync(folder.file('state.json')) || existsSync(folder.file('state.json.bak'))) yield folder;
+    if (folder.has('state.json') || folder.has('state.json.bak')) yield folder;
+  }
+}
+
+/** The newest runs as they are stored, less any that cannot be read. */
+export function* recentRuns(checkout: string, limit: number): Generator<{ folder: RunFolder; state: RunState }> {
+  let left = limit;
+  for (const folder of storedRuns(checkout)) {
+    if (left-- <= 0) return;
+    try {
+      yield { folder, state: folder.load() };
+    } catch (error) {
+      if (!(error instanceof LoopError)) throw error;
+    }
   }
 }
 

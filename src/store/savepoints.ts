@@ -9,8 +9,8 @@ export interface Savepoint {
 
 /** The first state saved under an id stands, since a resume comes to the same step again. */
 export function keepSavepoint(folder: RunFolder, state: RunState): void {
-  const name = `${state.serial}.json`;
-  if (!folder.list('savepoints').includes(name)) folder.write(`savepoints/${name}`, JSON.stringify(state));
+  const name = `savepoints/${state.serial}.json`;
+  if (!folder.has(name)) folder.write(name, JSON.stringify(state));
 }
 
 export function savepointsOf(folder: RunFolder): Savepoint[] {

@@ -11,7 +11,7 @@ const MAX_LOST_RACES = 20;
  * taken, or `loop-<slug>` where a branch `loop` is in the way. Asked again, it returns the run's earlier claim.
  */
 export async function claimBranch(repository: Repository, title: string, commit: string): Promise<string> {
-  const claims = `refs/loop/${repository.runId}/branch/`;
+  const claims = claimsOf(repository);
   const refs = (await repository.git.run(['for-each-ref', '--format=%(refname)', 'refs/heads/', claims])).split('\n');
   const earlier = refs.find((ref) => ref.startsWith(claims))?.slice(claims.length);
   if (earlier) return earlier;
@@ -28,6 +28,15 @@ export async function claimBranch(repository: Repository, title: string, commit:
     if (ok) return branch;
     if (++lostRaces > MAX_LOST_RACES) throw gitFailure(args, stderr);
   }
+}
+
+/** Gives up the claim on a branch that has been deleted, so that `claimBranch` looks for a free name again. */
+export function releaseBranch(repository: Repository, branch: string): Promise<void> {
+  return repository.updateOwnRef(claimsOf(repository) + branch, null);
+}
+
+function claimsOf({ runId }: Repository): string {
+  return `refs/loop/${runId}/branch/`;
 }
 
 /** The branch's tip, if that is the commit which this step made on this parent. */

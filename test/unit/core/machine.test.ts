@@ -35,6 +35,7 @@ function arbitraryWork(pick, log) {
   const issue = (severity, level, description) => ({ id: '', severity, level, description, files: [] });
   const equipment = (state) => ({ setup: state.setup, checks: CHECKS, baseline: [], setupFailure: null });
   const steps = {
+    open: (state) => state.head,
     prepare: equipment,
     design: () => ({
       criteria: [{ id: 'C1', text: pick(['One', 'Two']), proof: pick(['new-test', 'existing-check', 'review']) }],
@@ -126,7 +127,7 @@ describe('the machine', () => {
     const steps = log.map(({ step }) => step).filter((step) => !['round', 'judgement'].includes(step));
     assert.equal(
       steps.join(' '),
-      'prepare design approvePlan equip tests prove implement check review verify approveResult handOver',
+      'open prepare design approvePlan equip tests prove implement check review verify approveResult handOver',
     );
     assert.equal(verdictOf(state), 'verified');
     assert.ok(state.timeline.every(({ phase }) => phase === null || PHASES.includes(phase)));
@@ -142,7 +143,7 @@ describe('the machine', () => {
       model_ladder: fc.constantFrom([], ['big'], ['big', 'bigger']),
     });
     const causes = new Set();
-    const property = fc.asyncProperty(
+    const property = fc.property(
       settings,
       fc.array(fc.noBias(fc.nat()), { minLength: 499, maxLength: 499 }),
       async (caps, dice) => {

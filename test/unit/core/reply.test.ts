@@ -116,7 +116,7 @@ describe('reading a reply', () => {
 });
 
 describe('text in Markdown', () => {
-  it('stays text', () => {
+  it('stays text', async () => {
     const pieces = fc.constantFrom(
       '`',
       '```',
@@ -144,6 +144,6 @@ describe('text in Markdown', () => {
         [],
       );
     });
-    fc.assert(property, { seed: 1, numRuns: 500 });
+    await fc.assert(property, { seed: 1, numRuns: 500 });
   });
 });

@@ -1,9 +1,9 @@
-import { isBlocking, openIssues } from '../core/issues.ts';
-import { bullets, code, fenced, paragraphs, section } from '../core/markdown.ts';
-import { troubles, unprovenCriteria } from '../core/standing.ts';
-import type { Finding, RunState } from '../core/state.ts';
-import type { AgentStep } from '../core/steps.ts';
-import { clip, listSome } from '../core/text.ts';
+import { isBlocking, openIssues } from '../../core/issues.ts';
+import { bullets, code, fenced, paragraphs, section } from '../../core/markdown.ts';
+import { troubles, unprovenCriteria } from '../../core/standing.ts';
+import type { Finding, RunState } from '../../core/state.ts';
+import type { AgentStep } from '../../core/steps.ts';
+import { clip, listSome } from '../../core/text.ts';
 import {
   commandsOf,
   contextSummary,
@@ -15,22 +15,23 @@ import {
   standingOrders,
   tasksOf,
 } from './context.ts';
-import design from './prompts/design.md';
-import dispute from './prompts/dispute.md';
-import implement from './prompts/implement.md';
-import review from './prompts/review.md';
-import rules from './prompts/rules.md';
-import tests from './prompts/tests.md';
-import trouble from './prompts/trouble.md';
+import design from './design.md';
+import dispute from './dispute.md';
+import implement from './implement.md';
+import review from './review.md';
+import rules from './rules.md';
+import tests from './tests.md';
+import trouble from './trouble.md';
 
 const INSTRUCTIONS: Record<AgentStep, string> = { design, tests, implement, review };
 
 /** @param facts What this step needs to know, from the functions below. */
-export function promptFor(step: AgentStep, state: RunState, facts: string, attachments: string[]): string {
+export function promptFor(step: AgentStep, state: RunState, facts: string, attachments: string): string {
   return paragraphs(
     `# Loop step: ${step}`,
     section('Goal', state.goal),
-    standingOrders(state, attachments),
+    standingOrders(state),
+    attachments,
     facts,
     section('Your job', INSTRUCTIONS[step].trim()),
   );

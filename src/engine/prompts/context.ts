@@ -1,10 +1,10 @@
 import { posix } from 'node:path';
-import { openIssues } from '../core/issues.ts';
-import { causeOf } from '../core/judging.ts';
-import { bullets, code, fenced, paragraphs, section } from '../core/markdown.ts';
-import { baselineOf, isLargePlan, nextTasks } from '../core/standing.ts';
-import type { CheckRun, Criterion, Issue, RunState, Task } from '../core/state.ts';
-import { clip, clipMiddle, listSome, oneLine, unique } from '../core/text.ts';
+import { openIssues } from '../../core/issues.ts';
+import { causeOf } from '../../core/judging.ts';
+import { bullets, code, fenced, paragraphs, section } from '../../core/markdown.ts';
+import { baselineOf, isLargePlan, nextTasks } from '../../core/standing.ts';
+import type { CheckRun, Criterion, Issue, RunState, Task } from '../../core/state.ts';
+import { clip, clipMiddle, listSome, oneLine, unique } from '../../core/text.ts';
 
 const MAX_SOLUTION = 6000;
 const MAX_OUTPUT = 6000;
@@ -24,7 +24,7 @@ export function contextSummary(state: RunState, criteria: Criterion[] = state.de
 }
 
 /** What the user has said beside the goal. */
-export function standingOrders(state: RunState, attachments: string[]): string {
+export function standingOrders(state: RunState): string {
   const spec = state.source.kind === 'spec' ? state.source.spec : undefined;
   const labelled = (label: string, entries: string[] = []): string[] =>
     entries.length > 0 ? [`${label}: ${entries.join('; ')}`] : [];
@@ -34,7 +34,6 @@ export function standingOrders(state: RunState, attachments: string[]): string {
     ...labelled('Also required, as judged by the reviewer', spec?.rubric),
     ...labelled('Success means', spec?.success ? [spec.success] : []),
     ...labelled('When stuck, report "blocked". The user asks', spec?.escalation ? [oneLine(spec.escalation, 600)] : []),
-    ...labelled('Attached files', attachments),
   ];
   return section('From the user', bullets([...terms, ...state.guidance]));
 }

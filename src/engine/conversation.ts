@@ -1,0 +1,161 @@
+import type * as z from 'zod';
+import type { Activity, Conversation } from '../agents/port.ts';
+import { projectEnvironment } from '../checks/environment.ts';
+import { type Fault, retryDelay } from '../core/capacity.ts';
+import { Halt } from '../core/halt.ts';
+import { type Reading, readReply } from '../core/reply.ts';
+import { spentBudget, spentTokens } from '../core/spending.ts';
+import type { AgentStep } from '../core/steps.ts';
+import { duration, oneLine } from '../core/text.ts';
+import { attachmentsOf } from './attachments.ts';
+import type { Bench } from './bench.ts';
+import type { Judge } from './judge.ts';
+import { Narrator } from './narrator.ts';
+import { INTERRUPTED, promptAgain, promptFor, rulesFor } from './prompts/prompts.ts';
+import { type Run, stepIdOf } from './run.ts';
+
+export interface Errand<Report> {
+  step: AgentStep;
+  /** What the prompt tells the agent, beside the goal and its job. */
+  facts(): string | Promise<string>;
+  schema: z.ZodType<Report>;
+}
+
+/** All that the agent said, and what it amounts to. */
+export interface Heard<Report> {
+  text: string;
+  reading: Exclude<Reading<Report>, { kind: 'unreadable' }>;
+}
+
+/** One try, and two more for a report that cannot be read. */
+const MAX_TURNS = 3;
+
+/** Has an agent do an errand, waiting out limits and starting afresh after faults. */
+export async function converse<Report>(bench: Bench, errand: Errand<Report>, judge: Judge): Promise<Heard<Report>> {
+  const { run } = bench;
+  const tries = new Map<Fault['kind'], number>();
+  let waitedMs = 0;
+  for (;;) {
+    const outcome = await attempt(bench, errand, judge);
+    if ('reading' in outcome) return outcome;
+
+    const { kind, message } = outcome;
+    tries.set(kind, (tries.get(kind) ?? 0) + 1);
+    const delay = retryDelay(outcome, tries.get(kind) ?? 1, Math.random());
+    if (delay === undefined)
+      throw new Halt(kind === 'auth' ? 'auth' : 'agent-failed', `The ${errand.step} call failed: ${message}`);
+    const said = await run.redact(message);
+    if (kind !== 'rate' && kind !== 'usage') {
+      await run.wait({
+        kind: 'retry',
+        reason: `The call failed, and will be made again: ${said}`,
+        until: Date.now() + delay,
+      });
+      continue;
+    }
+    const reason = `${kind === 'rate' ? 'Rate limited' : 'Out of usage'}: ${said}`;
+    const leftMs = run.state.settings.max_wait * 1000 - waitedMs;
+    const until = Date.now() + Math.min(delay, leftMs);
+    const since = Date.now();
+    await run.wait({ kind, reason, until });
+    waitedMs += Date.now() - since;
+    // Unless "Retry Now" cut the wait short, the next try would lie beyond the bound.
+    if (delay > leftMs && Date.now() >= until - 50)
+      throw new Halt('max-wait', `${reason} (waited ${duration(waitedMs)})`);
+  }
+}
+
+/** One conversation, in which Loop asks again for a report that it cannot read. */
+async function attempt<Report>(bench: Bench, errand: Errand<Report>, judge: Judge): Promise<Heard<Report> | Fault> {
+  const { run } = bench;
+  const { step } = errand;
+  requireBudget(run);
+  const overspent = new AbortController();
+  const narrator = new Narrator(run, step);
+  const onActivity = (activity: Activity): void => {
+    if (activity.kind === 'reconnect') judge.newStream();
+    else if (activity.kind !== 'usage') narrator.hear(activity);
+    else {
+      run.note({ kind: 'spent', step, calls: 0, tokens: activity.tokens });
+      const spent = spentTokens(run.state);
+      if (spent) overspent.abort(new Halt('budget', spent));
+    }
+  };
+  const { agent, model } = run.agents.choose(step, run.state.rung);
+  const { cwd, checkout } = bench.worktree;
+  run.note({ kind: 'priced', cents: 0, unpriced: 1 });
+  const conversation = await agent.open({
+    runId: run.state.runId,
+    step,
+    model,
+    worktree: checkout.path,
+    cwd,
+    scratch: run.places.scratch,
+    env: projectEnvironment({ cwd, top: checkout.path, userCheckout: run.folder.checkout }),
+    rules: rulesFor(step, run.state),
+    signal: AbortSignal.any([run.signal, overspent.signal]),
+    judge: (action, speaker) => judge.judge(action, speaker),
+    onActivity,
+  });
+  try {
+    return await talk(run, errand, conversation, () => {
+      judge.newTurn();
+      narrator.flush();
+    });
+  } finally {
+    narrator.flush();
+    const { cents } = await conversation.close();
+    if (cents !== null) run.note({ kind: 'priced', cents, unpriced: -1 });
+  }
+}
+
+async function talk<Report>(
+  run: Run,
+  errand: Errand<Report>,
+  conversation: Conversation,
+  onTurn: () => void,
+): Promise<Heard<Report> | Fault> {
+  const { step, schema } = errand;
+  const name = `artifacts/calls/${stepIdOf(run.state)}`;
+  const isAgain = run.folder.has(`${name}-prompt.md`) && (step === 'tests' || step === 'implement');
+  const facts = `${await errand.facts()}${isAgain ? `\n\n${INTERRUPTED}` : ''}`;
+  const attached = attachmentsOf(run.folder, run.state);
+  const stopSteering = run.onGuidance((guidance) => conversation.steer(guidance));
+  try {
+    let prompt = await run.redact(promptFor(step, run.state, facts, attached.text));
+    run.folder.write(`${name}-prompt.md`, prompt);
+    let text = '';
+    for (let turn = 1; ; turn++) {
+      onTurn();
+      // Counted first, so that a crash cannot make it free. A limit refuses a call, which then costs nothing.
+      run.note({ kind: 'spent', step, calls: 1, tokens: 0 });
+      const reply = await conversation.send(prompt, turn === 1 ? attached.images : []);
+      if ('fault' in reply) {
+        if (['rate', 'usage'].includes(reply.fault.kind)) run.note({ kind: 'spent', step, calls: -1, tokens: 0 });
+        return reply.fault;
+      }
+      text += `${await run.redact(reply.text)}\n`;
+      const reading = readReply(text, schema);
+      // Only a report is kept as the reply: a resume takes it for the step's result.
+      run.folder.write(`${name}-${reading.kind === 'report' ? 'reply' : reading.kind}.md`, text);
+      if (reading.kind !== 'unreadable') return { text, reading };
+
+      run.log('audit', `A4: the report cannot be read. ${reading.problem}`);
+      if (turn === MAX_TURNS) {
+        throw new Halt(
+          'unreadable',
+          `The ${step} step gave no readable report in ${turn} tries: ${oneLine(reading.problem)}`,
+        );
+      }
+      requireBudget(run);
+      prompt = promptAgain(step, run.state, reading.problem);
+    }
+  } finally {
+    stopSteering();
+  }
+}
+
+function requireBudget(run: Run): void {
+  const spent = spentBudget(run.state);
+  if (spent) throw new Halt('budget', spent);
+}

@@ -1,0 +1,124 @@
+import { LoopError } from '../core/errors.ts';
+import { rebased } from '../core/resuming.ts';
+import type { RunState } from '../core/state.ts';
+import { listSome, oneLine, plural } from '../core/text.ts';
+import { holdsSecret } from '../gates/audits.ts';
+import type { RunFolder } from '../store/run-folder.ts';
+import { apply, type Taken } from '../workspace/apply.ts';
+import { type FileText, readFiles } from '../workspace/contents.ts';
+import { type CountedChange, changesBetween, type Range, streamDiff } from '../workspace/diffs.ts';
+import { merge, type Refusal } from '../workspace/merge.ts';
+import { update } from '../workspace/replay.ts';
+import { Repository } from '../workspace/repository.ts';
+import { captureStartingPoint } from '../workspace/starting-point.ts';
+import type { Conflict } from '../workspace/three-way.ts';
+import { copiesFor } from './site.ts';
+import { refuseIfDiscarded, withStored } from './stored.ts';
+import { commitUserEdits } from './user-edits.ts';
+
+/** Brings the run's own changes into the user's files. Returns what to tell them. A conflict rejects, having changed nothing. */
+export function applyRun(folder: RunFolder): Promise<string> {
+  return take(folder, 'applied', (repository, { base, head, taken }) =>
+    // After a `continue`, the user's files have the earlier part already.
+    apply(repository, { base: taken && taken.commit !== head.commit ? taken.commit : base.commit, head: head.commit }),
+  );
+}
+
+/** Merges the run's own commits into the user's branch, with the user's own git configuration. */
+export function mergeRun(folder: RunFolder): Promise<string> {
+  return take(folder, 'merged', (repository, state) =>
+    merge(repository, { ...rangeOf(state), message: `Merge ${state.branch}: ${oneLine(state.goal, 100)}` }),
+  );
+}
+
+function take(
+  folder: RunFolder,
+  how: 'applied' | 'merged',
+  bring: (repository: Repository, state: RunState) => Promise<Taken | Conflict | Refusal>,
+): Promise<string> {
+  return withStored(folder, async ({ state, repository, save }) => {
+    refuseIfDiscarded(state);
+    if (state.head.tree === state.base.tree) throw new LoopError('input', `Run ${state.runId} has changed nothing.`);
+    const result = await bring(repository, state);
+    if (result.outcome === 'refused') throw new LoopError('failure', result.reason);
+    if (result.outcome === 'conflict') throw conflict(result, state);
+    save({ ...state, taken: { how, commit: state.head.commit } });
+
+    const tip = await repository.find(`refs/heads/${state.branch}`);
+    const isComplete = state.ending?.cause === 'complete';
+    const sentences = [
+      result.paths.length > 0
+        ? `${how === 'applied' ? 'Applied' : 'Merged'} changes to ${plural(result.paths.length, 'file')}.`
+        : 'You have these changes already.',
+      !isComplete && 'The run is not complete, so this work is not verified.',
+      isComplete && result.differences.length === 0 && 'The outcome is the very tree that Loop checked.',
+      isComplete &&
+        result.differences.length > 0 &&
+        `The outcome differs from the tree that Loop checked, in ${listSome(result.differences)}. Run your checks.`,
+      tip &&
+        tip.tree !== state.head.tree &&
+        `Later commits on ${state.branch}, which Loop has not checked, were left out.`,
+    ];
+    return sentences.filter(Boolean).join(' ');
+  });
+}
+
+/** Replays the run's commits on what the user has now. The next resume verifies them there. False: nothing has moved. */
+export function updateRun(folder: RunFolder): Promise<boolean> {
+  return withStored(folder, async ({ state, repository, worktree, save }) => {
+    refuseIfDiscarded(state);
+    if (!state.parked || state.ending?.cause === 'plan-only') {
+      throw new LoopError('input', `Run ${state.runId} is in the middle of its work. Resume it first.`);
+    }
+    const { origin, base } = await captureStartingPoint(repository, {
+      holdsSecret,
+      copy: copiesFor(state.settings.copy, state.folder),
+    });
+    if (base.tree === state.base.tree) return false;
+    await worktree.ensure(state.head.commit);
+    const edited = await commitUserEdits(repository, worktree, state);
+    const result = await update(repository, {
+      base: state.base.commit,
+      head: edited.commit,
+      onto: base.commit,
+      also: state.redBase?.commit,
+    });
+    if (result.outcome === 'conflict') throw conflict(result, state);
+    if (result.head.tree === base.tree && state.head.tree !== state.base.tree) {
+      throw new LoopError('input', "Your checkout has all of this run's changes already.");
+    }
+    const next = rebased({ ...state, head: edited }, { origin, base, head: result.head, redBase: result.also });
+    const ending = { cause: 'rewound' as const, reason: 'Updated, and not yet verified again' };
+    // Not parked until the files have followed, so that a crash between the two is mended by a resume.
+    save({ ...next, ending, parked: false });
+    await worktree.moveTo(result.head.commit);
+    save({ ...next, ending, parked: true });
+    return true;
+  });
+}
+
+function conflict({ paths }: Conflict, { branch }: RunState): LoopError {
+  const advice = `Nothing was changed, and the work is still on ${branch}: resolve it with git, or set your own edits aside.`;
+  return new LoopError('failure', `There is a conflict with your changes in ${listSome(paths, 10)}. ${advice}`);
+}
+
+/** The run's own changes, without the work that the user carried in. It needs no lock, so it works on a live run. */
+export async function changesOf(folder: RunFolder): Promise<{
+  range: Range;
+  files(): Promise<CountedChange[]>;
+  patch(): AsyncIterable<Uint8Array>;
+  read(commit: string, path: string): Promise<FileText>;
+}> {
+  const repository = await Repository.open(folder.checkout, folder.runId);
+  const range = rangeOf(folder.load());
+  return {
+    range,
+    files: () => changesBetween(repository, range),
+    patch: () => streamDiff(repository, range),
+    read: async (commit, path) => (await readFiles(repository, commit, [path])).get(path),
+  };
+}
+
+function rangeOf({ base, head }: RunState): Range {
+  return { base: base.commit, head: head.commit };
+}

@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { restoreOverlay } from '../../agents/overlay.ts';
+import { remembered } from '../../config/remembered.ts';
+import type { AgentName } from '../../core/settings.ts';
+import type { RunState, Snapshot } from '../../core/state.ts';
+import { listSome, unique } from '../../core/text.ts';
+import { endStrays } from '../../system/process-tree.ts';
+import { undoEndedSetups } from '../../workspace/setup-guard.ts';
+import type { Bench } from '../bench.ts';
+import { commitUserEdits, setAside } from '../user-edits.ts';
+import { requireConsent } from './approvals.ts';
+
+/** Clears what a dead owner left, and makes or repairs the worktree. */
+export async function open(bench: Bench, state: RunState): Promise<Snapshot> {
+  const { run, worktree } = bench;
+  if (run.isResumed) {
+    await endStrays(state.runId);
+    await restoreOverlay(run.places.scratch);
+    const undone = await undoEndedSetups(run.repository);
+    if (undone.length > 0)
+      await run.find('notice', `Loop undid what setup wrote to your repository: ${listSome(undone)}`);
+  } else {
+    for (const { text } of state.findings) run.log('warning', text);
+  }
+  await confirmAgents(bench, state);
+  await Promise.all([worktree.ensure(state.head), bench.lookAtUserCheckout()]);
+  if (state.parked) {
+    const head = await commitUserEdits(run.repository, worktree.checkout, state);
+    bench.isSettled = true;
+    return head;
+  }
+
+  // A killed agent's half-done work stays for the next call. Anything else is what a check left.
+  const holdsWork = state.step === 'tests' || state.step === 'implement';
+  if (run.isResumed && !holdsWork) {
+    await setAside(run.repository, worktree.checkout, state);
+    await worktree.moveTo(state.head);
+  }
+  bench.isSettled = !holdsWork;
+  return state.head;
+}
+
+/** No hook covers a command-line agent, so the user agrees to each one once. */
+async function confirmAgents({ run }: Bench, { settings }: RunState): Promise<void> {
+  const label = (name: AgentName): string => (name === 'command' ? (settings.agent_command ?? name) : name);
+  const record = remembered(run.folder.checkout, 'confirmed-agents', z.array(z.string()));
+  for (const agent of run.agents.names.filter((name) => name !== 'cursor').map(label)) {
+    const reason =
+      "Loop's gates cannot see what it does: it runs under its own permission system. The audits and the evidence rules still hold.";
+    if (!record.read()?.includes(agent)) {
+      const subject = { kind: 'commands' as const, commands: [await run.redact(agent)] };
+      await requireConsent(run, {
+        gate: 'G4',
+        question: 'Use this agent, which the gates do not cover?',
+        reason,
+        subject,
+      });
+      record.write(unique([...(record.read() ?? []), agent]));
+    }
+    await run.find('notice', `The agent \`${agent}\` is used. ${reason}`);
+  }
+}

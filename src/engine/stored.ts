@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { restoreOverlay } from '../agents/overlay.ts';
+import { LoopError } from '../core/errors.ts';
+import type { RunState } from '../core/state.ts';
+import { takeLock } from '../store/lock.ts';
+import type { RunFolder } from '../store/run-folder.ts';
+import { endStrays } from '../system/process-tree.ts';
+import { Checkout } from '../workspace/checkout.ts';
+import { Repository } from '../workspace/repository.ts';
+import { asInterrupted } from './handle.ts';
+import { type Places, placesOf } from './places.ts';
+import { reportOf } from './report.ts';
+import { copiesFor } from './site.ts';
+
+/** A run that nobody is running, held for one operation. */
+export interface Stored {
+  folder: RunFolder;
+  state: RunState;
+  places: Places;
+  repository: Repository;
+  worktree: Checkout;
+  clean: Checkout;
+  /** The agent's working folder. */
+  cwd: string;
+  save(state: RunState): void;
+}
+
+/** Rejects while the run is live. What a dead owner left running or lying in the worktree is cleared first. */
+export async function withStored<T>(folder: RunFolder, use: (stored: Stored) => T | Promise<T>): Promise<T> {
+  const repository = await Repository.open(folder.checkout, folder.runId);
+  const lock = await takeLock(folder);
+  try {
+    const state = asInterrupted(folder.load());
+    const places = placesOf(folder, state);
+    await endStrays(folder.runId);
+    await restoreOverlay(places.scratch);
+    const copy = copiesFor(state.settings.copy, state.folder);
+    return await use({
+      folder,
+      state,
+      places,
+      repository,
+      worktree: new Checkout(repository, {
+        path: places.worktree,
+        branch: hasBranch(state) ? state.branch : undefined,
+        copy,
+      }),
+      clean: new Checkout(repository, { path: places.clean }),
+      cwd: join(places.worktree, state.folder),
+      save(next) {
+        folder.write('report.md', reportOf(next));
+        folder.save(next);
+      },
+    });
+  } finally {
+    lock.release();
+  }
+}
+
+/** A run that has given its branch up must not touch the name, which another may have taken. */
+function hasBranch({ ending, taken }: RunState): boolean {
+  return ending?.cause !== 'plan-only' && taken?.how !== 'discarded';
+}
+
+export function refuseIfDiscarded(state: RunState): void {
+  if (state.taken?.how !== 'discarded') return;
+  throw new LoopError(
+    'input',
+    `Run ${state.runId} was discarded. Its commits are kept under refs/loop/${state.runId}/.`,
+  );
+}
