@@ -67,7 +67,7 @@ export function judge(invocation: Invocation, ending: Ending, sightings: Sightin
   if (!succeeded && reportsMissingProgram(calls, ending.output)) return as('missing');
   const ranNone = reports.every(({ counts }) => counts.passed === 0) && !isUncounted;
   const isEmptyHanded = ranNone && (!succeeded || reports.length > 0);
-  const absent = isEmptyHanded ? absentFile(invocation) : overlookedFile(invocation);
+  const absent = isEmptyHanded ? absentFile(invocation, ending.output) : overlookedFile(invocation);
   if (absent) return as('missing', `There is no file ${absent}.`);
   if (reports.some(({ named }) => named.unloaded > 0)) return as('unloaded');
 

@@ -37,7 +37,9 @@ const NO_SUCH_PROGRAM = [
 export function reportsMissingProgram(calls: Call[], output: string): boolean {
   const programs = calls.flatMap(({ program, words }) => [program, basename(words[0] ?? '')]);
   const absent = NO_SUCH_PROGRAM.flatMap((pattern) => [...output.matchAll(pattern)].map(([, name = '']) => name));
-  const modules = calls.flatMap(({ program, args }) => (program === 'unittest' ? args : []));
+  const modules = calls
+    .flatMap(({ program, args }) => (program === 'unittest' ? args : []))
+    .map((arg) => arg.replace(/\.py$/, ''));
   return (
     absent.some((name) => programs.includes(basename(name)) || calls.some(({ words }) => words.includes(name))) ||
     COMPLAINTS.some(([tool, complaint]) => programs.some((program) => tool.test(program)) && complaint.test(output)) ||
@@ -45,9 +47,12 @@ export function reportsMissingProgram(calls: Call[], output: string): boolean {
   );
 }
 
-/** A script or test file that the command names and that is not there. */
-export function absentFile({ calls, exists }: Invocation): string | undefined {
-  return calls.flatMap((call) => [...scriptOf(call), ...testFilesOf(call)]).find((file) => !exists(file));
+/** A script or test file that the command names and that was looked for in vain, not one that a failed build left out. */
+export function absentFile({ calls, exists }: Invocation, output: string): string | undefined {
+  const withoutEchoes = output.replace(/^([>$]|npm (error|ERR!) command) .*/gm, '');
+  return calls
+    .flatMap((call) => [...scriptOf(call), ...testFilesOf(call)])
+    .find((file) => !exists(file) && withoutEchoes.includes(basename(file)));
 }
 
 /** node:test and mocha pass over a file that is not there, as long as they find another. */

@@ -28,7 +28,7 @@ const NOISE = [
   // Blank lines, rules, and carets under a line of code.
   /^[\s|^~=_⎯.-]*$|^⎯+\[\d+\/\d+\]/,
   // Frames of Node, of dependencies, and of no file.
-  /^\s*(at |❯ )?(async |new )?([\w$.<>[\] ]+ \()?(node:|<anonymous>\)|index \d+\)|\S*node_modules[/\\])\S*( \{)?$/,
+  /^\s*(at |❯ )?(async |new )?([\w$#.<>[\] ]+ \()?(node:|<anonymous>\)|index \d+\)|\S*node_modules[/\\])\S*( \{)?$/,
   /^Node\.js v\d|^\s*throw (err;|new ERR_)|triggerUncaughtException|^\s*(generatedMessage|diff): |'ERR_(ASSERTION|TEST_FAILURE)'/,
   // Frames of Python's and Go's own libraries, and Rust's backtrace.
   /^\s*(File ")?\S*[/\\][Ll]ib[/\\](python[\d.]+|site-packages|unittest|importlib)[/\\]|^\s*File "<frozen /,

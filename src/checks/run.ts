@@ -76,8 +76,9 @@ function checkEnvironment(options: CheckOptions): Environment {
     PAGER: 'cat',
     GIT_PAGER: 'cat',
     GIT_TERMINAL_PROMPT: '0',
-    NO_COLOR: '1',
+    // NO_COLOR would fail a project's own tests of colour. Codes that are printed into a pipe are stripped instead.
     FORCE_COLOR: undefined,
+    CLICOLOR_FORCE: undefined,
     PYTHONUNBUFFERED: '1',
     RUST_BACKTRACE: '0',
     ROOT_WORKTREE_PATH: options.userCheckout,

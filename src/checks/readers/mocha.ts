@@ -56,6 +56,7 @@ function epilogue(report: Report, passed: number): (line: string) => boolean {
   report.summary = summary;
   let listed = 0;
   let expected = 0;
+  let isBeforeStack = false;
   let title: string[] | undefined;
   let explanation: Passage | undefined;
   return (line) => {
@@ -66,12 +67,14 @@ function epilogue(report: Report, passed: number): (line: string) => boolean {
       else summary.failed = expected = Number(count);
     } else if (listed < expected && line.startsWith(start)) {
       listed++;
+      isBeforeStack = true;
       title = [line.slice(start.length)];
     } else if (title) {
       title.push(line.trim());
     } else {
       // The last failure ends with its stack; whatever then starts at the margin is another program's.
-      const isPast = listed === expected && /^( {2})?\S/.test(line) && !isBeforeStack(explanation);
+      const isPast = listed === expected && /^( {2})?\S/.test(line) && !isBeforeStack;
+      if (/^ +at /.test(line)) isBeforeStack = false;
       if (!isPast) explanation?.add(line);
       return !isPast;
     }
@@ -85,8 +88,4 @@ function epilogue(report: Report, passed: number): (line: string) => boolean {
     }
     return true;
   };
-}
-
-function isBeforeStack(explanation: Passage | undefined): boolean {
-  return explanation !== undefined && !explanation.lines.some((line) => /^ +at /.test(line));
 }

@@ -73,14 +73,18 @@ class TapRun {
   }
 
   read(line: string): void {
-    if (this.isOver && line.startsWith('# duration_ms ')) this.#report.runner = 'node:test';
+    if (line.startsWith('# duration_ms ')) this.#report.runner = 'node:test';
     const point = POINT.exec(line);
     const subtest = /^( *)# Subtest: (.*)/.exec(line);
     const plan = /^1\.\.(\d+)( *#.*)?$/.exec(line);
     if (point && !this.isOver) {
       this.#point = this.#pointOf(point);
+      if (this.#startedBy) this.#output.open(this.#report);
     } else if (subtest) {
       this.#tree.enter(depthOf(subtest[1]), unescaped(subtest[2]));
+    } else if (plan?.[1] === '0' && this.#startedBy === 'header') {
+      // node:test prints this for each file whose tests were all filtered out, and then goes on.
+      if (this.#seen === 0) this.#output.close(this.#report);
     } else if (plan) {
       this.#planned = Number(plan[1]);
       this.start('plan');

@@ -16,7 +16,7 @@ export interface PackageManager {
 const NAMES = ['pnpm', 'yarn', 'bun', 'npm'] as const;
 type Name = (typeof NAMES)[number];
 
-export const LOCKFILES: Record<Name, string[]> = {
+const LOCKFILES: Record<Name, string[]> = {
   pnpm: ['pnpm-lock.yaml'],
   yarn: ['yarn.lock'],
   bun: ['bun.lock', 'bun.lockb'],
