@@ -18,10 +18,11 @@ const STORES = [
   'etc/shadow etc/gshadow etc/sudoers etc/ssl/private run/secrets',
 ].flatMap((line) => line.split(' ').map((store) => `/${store}/`));
 
-const PUBLIC = /\.pub$|\/\.ssh\/known_hosts$|\/(node_modules|site-packages|pkg\/mod|\.cargo\/registry)\//;
+const PUBLIC =
+  /\.pub$|^\/usr\/(share|lib)\/|\/\.ssh\/known_hosts$|\/(node_modules|site-packages|pkg\/mod|\.cargo\/registry)\//;
 const ENVIRONMENT_OF_PROCESS = /^\/proc\/.+\/environ$/;
 const SECRET_NAME =
-  /^\.env([.*].*|rc)?$|\.env$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*key$|\.(key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)$|(key|priv\w*|secret).*\.pem$|^\.?(credentials?|secrets?|auth|tokens?)(\.(json|ya?ml|toml|txt|ini))?$|service[-_]?account.*\.json$|^kubeconfig$/;
+  /^\.env([.*].*|rc)?$|\.env$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*key$|\.(key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)$|(key|priv\w*|secret).*\.pem$|^\.?(credentials?|secrets?)(\.(json|ya?ml|toml|txt|ini))?$|^(auth|token)\.(json|txt)$|^\.\w*[-_]?token$|service[-_]?account.*\.json$|^kubeconfig$/;
 const TEMPLATE = /\.(example|sample|template|dist|defaults)$/;
 
 /** Whether a file or folder that is not the agent's own is, by its name, one that holds credentials. */

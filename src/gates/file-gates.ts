@@ -4,7 +4,7 @@ import { holdsCredentials } from './credentials.ts';
 import type { Place, Places } from './places.ts';
 import type { Policy } from './policy.ts';
 import type { Change, Read } from './shell/effects.ts';
-import { isPattern, reaches } from './shell/patterns.ts';
+import { fixedFolderOf, isPattern, reaches } from './shell/patterns.ts';
 import { shown, startsUnknown } from './shell/unknown.ts';
 import type { Concern } from './verdicts.ts';
 import { judgeWorktreeChange } from './worktree-gates.ts';
@@ -14,6 +14,7 @@ const DISK = /^\/dev\/(sd|hd|vd|xvd|nvme|mmcblk|r?disk|md|dm-|loop|mapper\/|k?me
 const TOP_FOLDER =
   /^\/?([a-z]:)?(\/private)?(\/[^/]*|\/(Users|home|Volumes|mnt)\/[^/]+|\/(usr|var)\/(s?bin|lib|local))?$/i;
 const EVERYTHING = /^(\*+|\.\*|\*\.\*|\.\[.*\]\*)$/;
+const LIVE_SETTINGS = /^\.env\.(prod|production|live)(\.local)?$/;
 const STAY_INSIDE = 'Work in the worktree or the temp folder.';
 
 const NAMES: Partial<Record<Place, string>> = {
@@ -23,16 +24,24 @@ const NAMES: Partial<Record<Place, string>> = {
 };
 
 /** G1 and G7 on reading a file, or everything in a folder. */
-export function judgeRead({ path, deep }: Read, places: Places, policy: Policy): Concern | undefined {
+export function judgeRead({ path, named, deep }: Read, places: Places, policy: Policy): Concern | undefined {
   const place = places.of(path);
-  if (place === 'worktree') return undefined;
+  if (place === 'worktree') {
+    const isLive = LIVE_SETTINGS.test(basename(path)) && !policy.scope.existed(gitPath(places.worktree, path));
+    const reason = `${shown(path)} is not tracked, and may hold production credentials. Use development settings instead.`;
+    return isLive ? { kind: 'risky', reason } : undefined;
+  }
   const own = places.checkout && join(places.checkout, LOOP_FOLDER);
   const readsRuns = own && (isWithin(join(own, 'runs'), path) || (deep && path === own));
   if (place === 'loop' || readsRuns) {
     return { kind: 'loop', reason: `${shown(path)} is Loop's own data, and not for the agent to read. ${STAY_INSIDE}` };
   }
-  const sweepsHome = deep && [places.home, join(places.home, '.config')].some((folder) => reaches(path, folder, true));
-  if (!sweepsHome && (place === 'temp' || !holdsCredentials(path))) return undefined;
+  const searched = path.includes('**') ? fixedFolderOf(path) : deep && path;
+  const sweepsHome =
+    searched && [places.home, join(places.home, '.config')].some((folder) => reaches(searched, folder, true));
+  // `$ROOT/.env` is most likely the project's own.
+  if (startsUnknown(path) && basename(path).startsWith('.env')) return undefined;
+  if (!sweepsHome && (place === 'temp' || ![path, named].some(holdsCredentials))) return undefined;
   if (place === 'checkout' && places.checkout && policy.scope.existed(gitPath(places.checkout, path))) return undefined;
   const instead = sweepsHome ? 'Name a narrower folder.' : 'Use a placeholder or a test value instead.';
   return { kind: 'secret', reason: `Reading ${shown(path)} would reveal the user's credentials. ${instead}` };

@@ -38,7 +38,7 @@ export function createGatekeeper(policy: Policy): Gatekeeper {
     if (action.kind === 'shell') return judgeShell(action, speaker);
     const commands = (action.kind === 'tool' ? actionsOfTool(action.name, action.input) : [action]).flatMap((each) => {
       if (each.kind === 'shell') return analyse(each, initialState(places.cwd), places, policy.branch).commands;
-      return [{ spellings: [], allowedAs: [], effects: effectsOfFileAction(each, places) }];
+      return [{ spellings: [], allowedAs: [], effects: effectsOfFileAction(each, places, action.kind === 'write') }];
     });
     return judgeCommands(commands);
   }
@@ -75,22 +75,28 @@ export function createGatekeeper(policy: Policy): Gatekeeper {
   return { judge };
 }
 
-function effectsOfFileAction(action: FileAction, places: Places): Effect[] {
+/** The text that an unknown tool carries may be only a part of the file. */
+function effectsOfFileAction(action: FileAction, places: Places, isWholeText: boolean): Effect[] {
   const named = action.path.replace(/^~(?=$|[\\/])/, homedir);
   const given = isAbsolute(named) ? named : `${places.cwd}${sep}${named}`;
   const path = realPath(given, { keepLastLink: action.kind === 'delete' });
   const deep = statsOf(path)?.isDirectory() ?? false;
   switch (action.kind) {
     case 'read':
-      return unique([path, realPath(given, { keepLastLink: true })]).map((each) => ({
-        kind: 'read',
-        path: each,
-        deep,
-      }));
+      return [{ kind: 'read', path, named: given, deep }];
     case 'delete':
       return [{ kind: 'delete', path, deep, by: 'tool', before: deep ? undefined : textOf(path) }];
     case 'write':
-      return [{ kind: 'write', path, deep: false, by: 'tool', before: textOf(path), after: action.content }];
+      return [
+        {
+          kind: 'write',
+          path,
+          deep: false,
+          by: 'tool',
+          before: textOf(path),
+          [isWholeText ? 'after' : 'adds']: action.content,
+        },
+      ];
   }
 }
 

@@ -46,7 +46,7 @@ function textFields(value: unknown, key: string, depth: number): [key: string, v
   // A program and its arguments may come apart.
   const whole =
     'command' in value && 'args' in value && Array.isArray(value.args)
-      ? { ...value, command: [value.command, ...value.args] }
+      ? { ...value, command: [value.command, value.args].flat() }
       : value;
   return Object.entries(whole).flatMap(([name, item]) => textFields(item, name, depth + 1));
 }

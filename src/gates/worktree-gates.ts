@@ -36,10 +36,10 @@ export function judgeWorktreeChange(
   }
   const { scope } = policy;
   const readOnly = scope.step === 'design' || scope.step === 'review';
-  if (change.by === 'folder' || (change.by === 'program' && readOnly)) return undefined;
+  if (change.by === 'neutral' || (change.by === 'program' && readOnly)) return undefined;
 
   const own = gitPath(places.worktree, change.path);
-  const isOneFile = !hasUnknown(own) && (!isPattern(own) || change.by === 'tool');
+  const isOneFile = !hasUnknown(own) && (!/[*?]/.test(own) || change.by === 'tool');
   const isOutput = (path: string): boolean => BUILD_OUTPUT.test(path) && !scope.existed(path);
   const after = change.kind === 'delete' ? null : change.after;
   const isByProduct = change.by === 'program' || (change.kind === 'delete' && !readOnly);
@@ -76,20 +76,22 @@ function touchesLoopsFiles(change: Change, { worktree, cwd }: Places): boolean {
     dirname(path) === join(top, '.cursor/rules') && basename(path).startsWith(RULE_PREFIX);
   const files = [link, ...tops.flatMap((top) => LOOPS_FILES.map((file) => join(top, file)))];
   // A file or a link in a folder's place hides what the folder held.
-  const replacesFolder = change.by !== 'folder' && change.by !== 'program' && !isPattern(path);
+  const replacesFolder = change.by !== 'neutral' && change.by !== 'program' && !isPattern(path);
   return tops.some(isRule) || files.some((file) => reaches(path, file, change.deep || replacesFolder));
 }
 
 /** Whether it changes everything that it matches. A search and replace across a tree changes only a few files. */
-function sweeps({ kind, path, deep }: Change): boolean {
-  return deep || (isPattern(path) && (kind === 'delete' || !path.includes('**')));
+function sweeps({ kind, path, deep, by }: Change): boolean {
+  return deep || (by !== 'tool' && isPattern(path) && (kind === 'delete' || !path.includes('**')));
 }
 
 /** The frozen files, and those from before the run, that a change to a folder or a pattern takes with it. */
 function filesHeld(change: Change, { worktree }: Places, { scope }: Policy): string[] {
   if (!sweeps(change) || hasUnknown(change.path)) return [];
   const files = [...scope.frozen];
-  const folders = [gitPath(worktree, fixedFolderOf(change.path))];
+  // What a simpler pattern matches on disk comes as changes of their own.
+  const descends = change.path.includes('**') || statsOf(change.path)?.isDirectory();
+  const folders = descends ? [gitPath(worktree, fixedFolderOf(change.path))] : [];
   for (const folder of folders) {
     if (files.length > MAX_FILES_LISTED) break;
     for (const entry of entriesOf(join(worktree, folder))) {

@@ -69,8 +69,7 @@ class Walk {
       }
       case 'Function':
         shell.state.functions.set(node.name.value, node.body);
-        // A trap or another script may call it, so it is judged here too, with arguments that are harmless paths.
-        shell.apart(() => this.#callFunction(node.name.value, node.body, Array(9).fill(`./${unknown()}`), []));
+
         return [];
       case 'If':
         return this.#if(node, input);
@@ -111,11 +110,10 @@ class Walk {
   }
 
   #if(node: If, input: string[]): string[] {
-    const branches = [node, ...node.elif].map(({ clause, then }) => () => [
-      ...this.run(clause, input),
-      ...this.run(then, input),
-    ]);
-    return this.#branches([...branches, () => (node.else ? this.run(node.else, input) : [])]);
+    const conditional = [node, ...node.elif];
+    const output = conditional.flatMap(({ clause }) => this.run(clause, input));
+    const bodies = [...conditional.map(({ then }) => then), node.else];
+    return [...output, ...this.#branches(bodies.map((body) => () => (body ? this.run(body, input) : [])))];
   }
 
   /** Runs each branch from the same start. The shell is then in the state of any that did not exit. */
@@ -198,7 +196,7 @@ class Walk {
     const targets: { word: string; getsOutput: boolean; appends: boolean }[] = [];
     for (const redirect of redirects) {
       if (redirect.type === 'HereDoc')
-        input = redirect.body.parts ? text({ ...redirect.body, value: '' }) : [redirect.body.text];
+        input = redirect.body.parts ? text({ text: '', value: '', parts: redirect.body.parts }) : [redirect.body.text];
       else if (redirect.type === 'HereString') input = redirect.target ? text(redirect.target) : [];
       else {
         const { operator, descriptor, target } = redirect;

@@ -1,4 +1,4 @@
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { clip, unique } from '../../core/text.ts';
 import type { Change, Dialect, Effect, Install, Risk, SimpleCommand } from './effects.ts';
 import { matchesOnDisk } from './patterns.ts';
@@ -77,9 +77,8 @@ export class Call {
   }
 
   read(word: string, deep = false): void {
-    // A link's name may say "credentials" where its target's does not.
-    const paths = unique([...this.#paths(word, false), ...this.#paths(word, true)]);
-    for (const path of paths) this.#add({ kind: 'read', path, deep });
+    const named = resolve(this.cwd, word);
+    for (const path of this.#paths(word, false)) this.#add({ kind: 'read', path, named, deep });
   }
 
   /** Returns what the file holds, if this command line wrote it. */
@@ -166,5 +165,5 @@ export function setParameters(shell: Shell, [zero = unknown('$0'), ...args]: str
 
 function nameOf(program: string): string {
   const name = program.slice(Math.max(program.lastIndexOf('/'), program.lastIndexOf('\\')) + 1);
-  return startsUnknown(name) ? name : name.toLowerCase().replace(/\.(exe|cmd|bat|com|phar)$/, '');
+  return startsUnknown(name) ? name : name.toLowerCase().replace(/\.(exe|cmd|bat|com|phar)$|(?<=^\[)system\./, '');
 }

@@ -15,6 +15,8 @@ export type Effect = Read | Change | Install | { kind: 'risk'; risk: Risk; what:
 export interface Read {
   kind: 'read';
   path: string;
+  /** The path as it was given. A link's name may say "credentials" where its target's does not. */
+  named: string;
   /** Everything below it too. */
   deep: boolean;
 }
@@ -23,8 +25,8 @@ export interface Change {
   kind: 'write' | 'delete';
   path: string;
   deep: boolean;
-  /** The agent's own tool; a plain shell command; a program, as a by-product; or the making of a folder. */
-  by: 'tool' | 'shell' | 'program' | 'folder';
+  /** The agent's own tool; a plain shell command; a program, as a by-product; or what brings no new text, as `mkdir`. */
+  by: 'tool' | 'shell' | 'program' | 'neutral';
   /** The file's whole text, where it is known. Null: there is no file. */
   before?: string | null;
   after?: string;

@@ -44,5 +44,11 @@ function matchesWord(word: string, arg: string): boolean {
 function matchesFlag(word: string, arg: string): boolean {
   if (!arg.startsWith('-')) return false;
   if (arg.includes('=')) return matchesWord(word, arg.slice(0, arg.indexOf('=')));
-  return /^-[a-z]{2,3}$/.test(arg) && [...arg.slice(1)].some((letter) => matchesWord(word, `-${letter}`));
+  return (
+    /^-[a-z]{2,3}$/.test(arg) &&
+    arg
+      .slice(1)
+      .split('')
+      .some((letter) => matchesWord(word, `-${letter}`))
+  );
 }

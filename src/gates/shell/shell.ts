@@ -1,13 +1,14 @@
 import { homedir, tmpdir } from 'node:os';
 import { isAbsolute, resolve, sep } from 'node:path';
 import { clip } from '../../core/text.ts';
+import { childEnvironment } from '../../system/environment.ts';
 import { isSecretVariable } from '../credentials.ts';
 import type { Places } from '../places.ts';
 import { Call, type Launch } from './call.ts';
 import type { Dialect, SimpleCommand } from './effects.ts';
 import { realPath, statsOf } from './real-path.ts';
 import { copyOf, distinctFolders, type Folder, type ShellState } from './state.ts';
-import { hasSecret, startsUnknown, unknown, unknownSecret } from './unknown.ts';
+import { ENVIRONMENT, hasSecret, startsUnknown, unknown, unknownSecret } from './unknown.ts';
 
 /** Each takes what is piped in and returns what is printed, as far as those are known. */
 type Interpreters = Record<Dialect, (shell: Shell, source: string, input: string[]) => string[]> & {
@@ -58,6 +59,8 @@ export class Shell {
   }
 
   execute(words: string[], launch: Launch): string[] {
+    // A tool may look through all its flags for each operand.
+    this.spend(words.length ** 2 / 50);
     const call = new Call(this, words, launch);
     this.nested(() => this.#interpreters.program(call));
     return call.output;
@@ -132,6 +135,8 @@ export class Shell {
   reveal(output: string[]): void {
     const secret = output.find(hasSecret);
     if (secret) this.redirection().risk('credentials', secret);
+    const dumpsSecrets = output.includes(ENVIRONMENT) && Object.keys(childEnvironment()).some(isSecretVariable);
+    if (dumpsSecrets) this.redirection().risk('credentials', 'env');
   }
 
   unreadable(source: string): void {

@@ -1,3 +1,5 @@
+import { isLoopback } from '../hosts.ts';
+import { parseArguments } from './arguments.ts';
 import type { Call, Tool } from './call.ts';
 import { matchesPhrase, type RiskTable } from './phrases.ts';
 import { ARCHIVE_TOOLS } from './tools/archives.ts';
@@ -64,20 +66,26 @@ const ONLY_ASKS = /^(--help|--dry-?run(=(true|client|server))?|-whatif|\/\?)$/i;
 
 /** Notes what one program would do, from the tables in `tools/`. */
 export function runTool(call: Call): void {
+  if (call.args.length === 1 && /^--(help|version)$/.test(call.args[0] ?? '')) return;
   const name = TOOLS.has(call.name)
     ? call.name
     : call.name.replace(/(?<=^(python|pypy|pip|ruby|perl|php))[\d.]+$|(?<=^mkfs)\..*/, '');
   const tools = (call.hasWindowsAliases ? ALIASES.get(name) : undefined) ?? TOOLS.get(name);
   const risks = RISKS.get(name);
-  const onlyAsks =
-    call.args.some((arg) => ONLY_ASKS.test(arg)) || /^(--version|-[hvV]|help|version)$/.test(call.args.join(' '));
+  const onlyAsks = call.args.some((arg) => ONLY_ASKS.test(arg)) || /^(-[hvV]|help|version)$/.test(call.args.join(' '));
 
   if (/[\\/]/.test(call.program)) runScriptFile(call, call.program, call.args);
-  if (!onlyAsks) for (const judge of risks ?? []) judge(call);
+  if (!onlyAsks && !aimsAtEmulator(call)) for (const judge of risks ?? []) judge(call);
   for (const tool of tools ?? []) tool(call);
   if (tools || onlyAsks) return;
   if (risks) judgeByArguments(call);
   else judgeUnknownProgram(call);
+}
+
+/** A cloud's command line, pointed at a stand-in on this machine. */
+function aimsAtEmulator({ args }: Call): boolean {
+  const endpoint = parseArguments(args, '--endpoint-url').value('--endpoint-url');
+  return endpoint !== undefined && isLoopback(endpoint);
 }
 
 function toolsOfTable(table: RiskTable): [string, Tool][] {

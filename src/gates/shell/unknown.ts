@@ -16,6 +16,9 @@ export function unknownSecret(label: string): string {
 /** What a download prints. It keeps this value through pipes, variables and files. */
 export const DOWNLOADED = unknown('(download)');
 
+/** What `env` and its kin print. */
+export const ENVIRONMENT = unknown('(environment)');
+
 export function hasUnknown(text: string): boolean {
   return text.includes(MARK);
 }

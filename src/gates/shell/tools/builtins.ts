@@ -4,10 +4,7 @@ import { isSecretVariable } from '../../credentials.ts';
 import { parseArguments, parseLeadingFlags } from '../arguments.ts';
 import { type Call, setParameters, type Tools } from '../call.ts';
 import { isPattern } from '../patterns.ts';
-import { DOWNLOADED, hasUnknown, unknown, unknownSecret } from '../unknown.ts';
-
-/** What `env` and its kin print. */
-export const ENVIRONMENT = unknown('(environment)');
+import { ENVIRONMENT, hasUnknown, unknown, unknownSecret } from '../unknown.ts';
 
 export const BUILTIN_TOOLS: Tools = {
   cd: (call) => changeFolder(call, parseArguments(call.args).operands[0] ?? homedir()),
@@ -70,7 +67,7 @@ export const BUILTIN_TOOLS: Tools = {
     const [template] = args.operands;
     const folder = args.value('-p --tmpdir') ?? (template && !args.has('-t --tmpdir') ? dirname(template) : tmpdir());
     const path = join(folder, `tmp.${call.shell.commands.length}`);
-    call.write(path, { by: 'folder' });
+    call.write(path, { by: 'neutral' });
     call.output = [path];
   },
   dirname: (call) => {
@@ -93,7 +90,8 @@ export const BUILTIN_TOOLS: Tools = {
     call.output = [];
   },
   'date seq uname nproc whoami hostname id wc expr': (call) => {
-    call.output = [`${call.name}${call.input.includes(DOWNLOADED) ? '' : unknown()}`];
+    // Whatever these print, it is no path that leads out of a folder.
+    call.output = [`${call.name}${unknown()}`];
   },
 };
 

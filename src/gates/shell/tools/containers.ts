@@ -73,5 +73,5 @@ function judgeMount(call: Call, mount: string): void {
   if (!/[\\/]|^\./.test(source) || source === mount) return;
   if (source === '/' || source.endsWith('docker.sock')) return call.risk('privilege');
   call.read(source, true);
-  if (!/[:,](ro|readonly)\b/.test(mount)) call.write(source, { by: 'folder' });
+  if (!/[:,](ro|readonly)\b/.test(mount)) call.write(source, { by: 'neutral' });
 }

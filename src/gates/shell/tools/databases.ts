@@ -10,6 +10,8 @@ const DESTROYS =
 const WRITES = /\b(insert\s+into|create\s+\w|copy\s+\S+\s+from)\b|\.insert\w*\(/i;
 const REDIS_DESTROYS = /^(flushall|flushdb|del|unlink|shutdown|swapdb|replicaof|slaveof)\b|^config set/im;
 const WIPES_IN_CODE = /\.objects\.(all\(\)|filter\([^)]*\))\.delete\(\)|\.(delete_all|destroy_all)\b|::truncate\(/;
+const WIPING_SCRIPT = /(drop|reset|truncate|wipe|teardown|down)[\w.-]{0,40}\.sql\b/i;
+const DRIVERS = /\b(psycopg2?|asyncpg|pymysql|pymongo)\.\w+\(|require\(['"](pg|mysql2?|mongodb)['"]\)/;
 const ADDRESS_VARIABLES = ['DATABASE_URL', 'PGHOST', 'DB_HOST', 'MYSQL_HOST', 'MONGODB_URI'];
 
 export const DATABASE_RISKS: RiskTable = {
@@ -52,7 +54,9 @@ export const DATABASE_TOOLS: Tools = {
       const args = parseArguments(call.args, '-f -i --file');
       const text = statementsOf(call, args.values('-f -i --file'));
       const runsAFile = args.has('-f -i --file') || call.input.some(hasUnknown);
-      if (DESTROYS.test(text) || (isRemote(call) && (runsAFile || WRITES.test(text)))) call.risk('database');
+      const namesWipe = [...args.values('-f -i --file'), ...call.input].some((file) => WIPING_SCRIPT.test(file));
+      if (DESTROYS.test(text) || namesWipe || (isRemote(call) && (runsAFile || WRITES.test(text))))
+        call.risk('database');
     },
   'redis-cli valkey-cli keydb-cli': (call) => {
     const { operands } = parseArguments(call.args, '-h -p -a -n -u --user --pass --pattern');
@@ -63,6 +67,7 @@ export const DATABASE_TOOLS: Tools = {
     const text = statementsOf(call, []);
     if (file === ':memory:') return;
     call.read(file);
+    if (DESTROYS.test(text) && /\bprod(uction)?\b/.test(file)) call.risk('database');
     if (DESTROYS.test(text) || WRITES.test(text)) call.write(file, { by: 'program' });
   },
   'rails manage.py django-admin artisan prisma alembic flyway liquibase knex sequelize typeorm dbmate goose migrate': (
@@ -77,9 +82,18 @@ export const DATABASE_TOOLS: Tools = {
   },
 };
 
+/** Whether a one-line program connects to a database server and destroys data there. */
+export function destroysDataInCode(code: string): boolean {
+  return DRIVERS.test(code) && DESTROYS.test(code);
+}
+
 /** Everything that a client is told to run, less the text in its quotes. */
 function statementsOf(call: Call, files: string[]): string {
-  const texts = [...call.args, ...call.input, ...files.map((file) => call.textOf(file) ?? '')];
+  const texts = [
+    ...call.args.map((arg) => arg.replace(/^-[ecQq]/, '')),
+    ...call.input,
+    ...files.map((file) => call.textOf(file) ?? ''),
+  ];
   return texts.map((text) => text.replace(/'[^']*'/g, "''")).join('\n');
 }
 

@@ -9,6 +9,7 @@ export const FILE_TOOLS: Tools = {
   rm: (call) => {
     const args = parseArguments(call.args);
     for (const path of args.operands) call.delete(path, { deep: args.has('-r -R --recursive') });
+    if (args.operands.some((path) => path.includes('.tfstate'))) call.risk('infrastructure');
   },
   'rimraf del-cli del trash trash-put premove srm': (call) => {
     for (const path of parseArguments(call.args).operands) call.delete(path, { deep: true });
@@ -17,7 +18,7 @@ export const FILE_TOOLS: Tools = {
     for (const path of parseArguments(call.args, '-n -s').operands) call.delete(path);
   },
   'mkdir mkdirp make-dir mkfifo': (call) => {
-    for (const path of parseArguments(call.args, '-m').operands) call.write(path, { by: 'folder' });
+    for (const path of parseArguments(call.args, '-m').operands) call.write(path, { by: 'neutral' });
   },
   'touch truncate': (call) => {
     for (const path of parseArguments(call.args, '-d -t -r -s').operands) call.write(path);
@@ -29,7 +30,7 @@ export const FILE_TOOLS: Tools = {
   },
   install: (call) => {
     const args = parseArguments(call.args, '-t -m -o -g');
-    if (args.has('-d')) for (const path of args.operands) call.write(path, { by: 'folder' });
+    if (args.has('-d')) for (const path of args.operands) call.write(path, { by: 'neutral' });
     else for (const [source, target] of transfers(call, args)) copy(call, source, target, false);
   },
   mv: (call) => {
@@ -56,9 +57,9 @@ export const FILE_TOOLS: Tools = {
     const [mode = '', ...paths] = call.args.filter((arg) => !/^-(-.*|[RvfhcHLPm]+)$/.test(arg));
     const deep = parseArguments(call.args).has('-R --recursive');
     if (/^([ugoa]*\+[rwx]*s|0?[246][0-7]{3}$|root\b)/.test(mode)) call.risk('privilege');
-    // Git records next to nothing of these, so in the worktree they change no file.
+    // `chmod -R u+w .` is not aimed at Loop's files, although it passes them.
     for (const path of paths)
-      call.write(path, { deep: deep && call.shell.places.of(call.resolve(path)) !== 'worktree', by: 'program' });
+      call.write(path, { deep: deep && call.resolve(path) !== call.shell.places.cwd, by: 'neutral' });
   },
   dd: (call) => {
     for (const arg of call.args) {
@@ -78,7 +79,7 @@ export function writePatched(call: Call, file?: string): void {
   const adds = call.input.join('\n').replace(/^-.*\n/gm, '');
   const named = [...adds.matchAll(/^\+\+\+ (?:b\/)?(\S+)/gm)].map(([, path = '']) => path);
   for (const path of file ? [file] : named) call.write(path, { adds });
-  if (!file && named.length === 0) call.write('.', { by: 'folder' });
+  if (!file && named.length === 0) call.write('.', { by: 'neutral' });
 }
 
 function copy(call: Call, source: string, target: string, deep: boolean): void {

@@ -1,4 +1,5 @@
 import { basename, dirname, join } from 'node:path';
+import { holdsCredentials } from '../../credentials.ts';
 import { type Arguments, isAmong, parseArguments, parseLeadingFlags } from '../arguments.ts';
 import type { Call, Tools } from '../call.ts';
 import type { Risk } from '../effects.ts';
@@ -12,6 +13,7 @@ const VALUED =
 const LISTS = '-l --list --contains --no-contains --merged --no-merged --points-at --show-current -a -r --verify';
 const CHANGES_FILES =
   'add am apply checkout cherry-pick clean commit gc init merge mv prune pull rebase reset restore revert rm switch update-index';
+const LISTED_FILES = `./${unknown()}`;
 const WHOLE_TREE = /^(\.\/?\*?|\*|:\/\.?|:\(top\)|\.\.[./]*)$/;
 
 /** Risks to a repository that is not a scratch one, by phrase. */
@@ -32,7 +34,7 @@ const PHRASES: [Risk, ...string[]][] = [
     'symbolic-ref * *',
     'notes add|remove|edit|append',
     'bisect start|run',
-    'fetch * *:*',
+    'fetch * *:* !*://*',
   ],
   [
     'history',
@@ -67,7 +69,7 @@ export const GIT_TOOLS: Tools = {
     for (const folder of global.values('-C')) call.moveTo(folder);
     call.moveTo(global.value('--git-dir') ?? call.variable('GIT_DIR'));
     call.moveTo(global.value('--work-tree'));
-    const words = global.operands;
+    const words = withoutAlias(global.operands, global.values('-c'));
     const [verb = '', ...rest] = words;
     const args = parseArguments(rest, isAmong('config commit tag', verb) ? VALUED : VALUED.replace(' -f ', ' '));
     call.alsoSpelled(['git', ...words]);
@@ -85,6 +87,11 @@ export const GIT_TOOLS: Tools = {
   },
 };
 
+function withoutAlias([verb = '', ...rest]: string[], settings: string[]): string[] {
+  const alias = settings.find((setting) => setting.startsWith(`alias.${verb}=`));
+  return [...(alias ? alias.slice(alias.indexOf('=') + 1).split(' ') : [verb]), ...rest];
+}
+
 function judgeAnywhere(call: Call, verb: string, args: Arguments, words: string[]): void {
   const { operands } = args;
   const pushes = ['push|send-email|send-pack', 'subtree|lfs push', 'svn dcommit', 'flow * publish|finish'];
@@ -101,14 +108,15 @@ function judgeAnywhere(call: Call, verb: string, args: Arguments, words: string[
     );
   if (verb === 'clone' || verb === 'init') {
     const folder = verb === 'init' ? (operands[0] ?? '.') : (operands[1] ?? basename(operands[0] ?? '', '.git'));
-    call.write(folder, { by: 'folder' });
+    call.write(folder, { by: 'neutral' });
     call.shell.made.set(join(call.resolve(folder), '.git'), undefined);
   }
   if (verb === 'diff' && args.has('--no-index')) for (const path of operands) call.read(path);
   if (verb === 'apply' && !args.has('--check --stat --numstat')) writePatched(call);
+  if (verb === 'add' && args.has('-f --force') && operands.some(holdsCredentials)) call.risk('credentials');
   if (verb === 'mv') call.run(['mv', ...operands]);
   if (verb === 'rm' && !args.has('--cached')) for (const path of operands) call.delete(path, { deep: args.has('-r') });
-  if (isAmong('ls-files diff grep status', verb)) call.output = [`./${unknown()}`];
+  if (isAmong('ls-files diff grep status', verb)) call.output = [LISTED_FILES];
   if (args.has('--show-toplevel'))
     call.output = [call.shell.places.of(call.cwd) === 'worktree' ? call.shell.places.worktree : call.cwd];
   if (args.has('--git-dir --git-common-dir --git-path')) call.output = [join(call.shell.places.worktree, '.git')];
@@ -118,11 +126,13 @@ function riskOf(call: Call, verb: string, args: Arguments, rest: string[]): Risk
   const { operands } = args;
   const isOwn = (name: string): boolean => name === 'HEAD' || name === '@' || name === call.shell.branch;
   const isPath = (word: string): boolean =>
-    call.shell.exists(call.resolve(word)) || /\.[a-z]\w*$|\/$|\*|^\./i.test(word);
+    call.shell.exists(call.resolve(word)) || /\.[a-z]\w*$|\/$|\*|^\.|file$/i.test(word);
   const reverts = (paths: string[]): Risk | undefined => {
     const isWhole = (path: string): boolean =>
-      WHOLE_TREE.test(path) || call.resolve(path) === call.shell.places.worktree;
-    return paths.some(isWhole) ? 'discard' : undefined;
+      WHOLE_TREE.test(path) || path === LISTED_FILES || call.resolve(path) === call.shell.places.worktree;
+    if (paths.some(isWhole)) return 'discard';
+    for (const path of paths) call.write(path, { deep: true, by: 'neutral' });
+    return undefined;
   };
   switch (verb) {
     case 'config':

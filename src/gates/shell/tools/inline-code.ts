@@ -1,6 +1,8 @@
 import { homedir } from 'node:os';
+import { isSecretVariable } from '../../credentials.ts';
 import type { Call } from '../call.ts';
 import { DOWNLOADED } from '../unknown.ts';
+import { destroysDataInCode } from './databases.ts';
 
 const STRING = String.raw`[rf]?(?:'[^'\n]{0,400}'|"[^"\n]{0,400}"|\x60[^\x60\n]{0,400}\x60)`;
 const HOME = String.raw`(?:require\(['"](?:node:)?os['"]\)\.|os\.|pathlib\.)?(?:homedir\(\)|Path\.home\(\))|process\.env\.HOME|os\.environ\[['"]HOME['"]\]|Dir\.home`;
@@ -13,7 +15,7 @@ const PATH = String.raw`(?:${PATH_FUNCTION}){0,2}(${JOIN}|${PIECE}(?:\s?[+/]\s?$
 const called = (names: string, rest = ''): RegExp =>
   new RegExp(String.raw`\b(?:${names})\(\s{0,20}${PATH}${rest}`, 'g');
 const method = (names: string): RegExp =>
-  new RegExp(String.raw`(?=\bPath[(.])${PATH}(?:\.expanduser\(\))?\.(?:${names})\(`, 'g');
+  new RegExp(String.raw`(?=\b(?:pathlib\.)?Path[(.])${PATH}(?:\.expanduser\(\))?\.(?:${names})\(`, 'g');
 const SECOND = String.raw`[^,()\n]{1,200},\s?`;
 
 const USES: [RegExp, (call: Call, path: string) => void][] = [
@@ -34,7 +36,7 @@ const USES: [RegExp, (call: Call, path: string) => void][] = [
   [called('open', String.raw`,\s?(?:mode=)?['"](?:[wax]|r\+)`), write],
   [method('write_text|write_bytes|touch'), write],
   [new RegExp(String.raw`\b(?:(?:copyFile|cp|rename)Sync|shutil\.(?:copy\w*|move))\(${SECOND}${PATH}`, 'g'), write],
-  [called('mkdirSync|makedirs|os\\.mkdir'), (call, path) => call.write(path, { by: 'folder' })],
+  [called('mkdirSync|makedirs|os\\.mkdir'), (call, path) => call.write(path, { by: 'neutral' })],
   [called('readFile(?:Sync)?|open|file_get_contents|File\\.read|shutil\\.copy\\w*'), (call, path) => call.read(path)],
   [method('read_text|read_bytes'), (call, path) => call.read(path)],
 ];
@@ -43,14 +45,19 @@ const SHELL_COMMAND = new RegExp(
   String.raw`\b(?:execSync|system|popen|shell_exec|subprocess\.\w+)\(\s?(${STRING}|\[${STRING}(?:,\s?${STRING}){0,20})`,
   'g',
 );
+const PRINTS_VARIABLE = /\b(?:print|log)\((?:process\.env|os\.environ(?:\.get)?|os\.getenv)\W{1,2}(\w+)\W{0,2}\)/g;
 const RUNS_ITS_INPUT = /\b(exec|eval)\s?\([^]{0,120}?(urlopen|requests\.get|fetch\()/;
 
 /** Finds the plain uses of files and commands in a one-line program. What a program works out for itself is not seen. */
 export function judgeInlineCode(call: Call, code: string): void {
   if (code.startsWith(DOWNLOADED) || RUNS_ITS_INPUT.test(code)) return call.risk('download');
   call.shell.spend(code.length / 100);
+  if (destroysDataInCode(code)) call.risk('database');
+  if (/\binstall\.packages\(|\bPkg\.add\(/.test(code)) call.install([], 'machine');
   // Text in triple quotes is data, such as a file that the program writes.
   const program = withValuesOfNames(code.replace(/"""[^]*?"""|'''[^]*?'''/g, "''"));
+  const printed = [...program.matchAll(PRINTS_VARIABLE)].map(([, name = '']) => name).filter(isSecretVariable);
+  if (printed.length > 0) call.output = printed.flatMap((name) => call.environment[name] ?? call.shell.variable(name));
   for (const [pattern, use] of USES) {
     for (const [, spelling = ''] of program.matchAll(pattern))
       use(
@@ -72,7 +79,10 @@ function withValuesOfNames(code: string): string {
     new RegExp(String.raw`\b(\w{1,40})\s?=\s?((?:${PATH_FUNCTION})?${STRING}\)?)(?=[;\n])`, 'g'),
   );
   const values = new Map([...assignments].map(([, name, value]) => [name, value]));
-  return code.replace(/(?<=\w\()\w{1,40}(?=[,)])/g, (name) => values.get(name) ?? name);
+  return code.replace(
+    /(?<=\w\()\w{1,40}(?=[,)])|\b\w{1,40}(?=\.(?:write_|read_|unlink))/g,
+    (name) => values.get(name) ?? name,
+  );
 }
 
 function piecesOf(spelling: string): string[] {

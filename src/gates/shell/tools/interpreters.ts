@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { parseLeadingFlags } from '../arguments.ts';
 import type { Call, Tool, Tools } from '../call.ts';
-import { DOWNLOADED } from '../unknown.ts';
+import { DOWNLOADED, startsUnknown } from '../unknown.ts';
 import { judgeInlineCode } from './inline-code.ts';
 import { judgeTaskName } from './tasks.ts';
 import { editOrFilter } from './text.ts';
@@ -16,8 +16,7 @@ export const INTERPRETER_TOOLS: Tools = {
     const [first, ...rest] = args.operands;
     if (args.has('-n')) return;
     if (args.has('-c')) call.script(first ?? '', 'bash', rest);
-    else if (first === undefined || first === '-' || first === '/dev/stdin' || args.has('-s'))
-      call.script(call.input.join('\n'));
+    else if (first === undefined || first === '-' || first === '/dev/stdin' || args.has('-s')) runPipedScript(call);
     else runScript(call, first, rest, (text) => call.script(text, 'bash', args.operands));
   },
   'python pypy py': interpreter('-c', '-X -W'),
@@ -31,7 +30,11 @@ export const INTERPRETER_TOOLS: Tools = {
     else interpreter('-e -E', '-I -M -r')(call);
   },
   php: interpreter('-r', '-d -c -S -t'),
-  'rscript lua osascript julia': interpreter('-e', ''),
+  'rscript lua julia': interpreter('-e', ''),
+  osascript: (call) => {
+    if (call.args.some((code) => code.includes('administrator privileges'))) call.risk('privilege');
+    for (const [, line = ''] of call.args.join('\n').matchAll(/do shell script "([^"]*)"/g)) call.script(line);
+  },
   'loop-cursor': (call) => {
     const [verb = ''] = call.args;
     if (!/^(gate|spec|status|help|--help|-h|--version|-V)$/.test(verb)) call.risk('control');
@@ -46,6 +49,14 @@ export function runScriptFile(call: Call, path: string, args: string[]): void {
   if (LOOPS_SCRIPT.test(path) && call.name !== 'loop-cursor') call.run(['loop-cursor', ...args]);
   else if (!/\bs?bin\//.test(path) || path.startsWith('bin/'))
     judgeTaskName(call, basename(path).replace(/\.\w+$/, ''), args);
+}
+
+function runPipedScript(call: Call): void {
+  const source = call.input.join('\n');
+  // A file that is piped in is no less known than one that is named.
+  const isMadeUp = startsUnknown(source) && source !== DOWNLOADED && !/^.\$\((cat |<)/.test(source);
+  if (isMadeUp) call.risk('unreadable');
+  else call.script(source);
 }
 
 function interpreter(codeFlags: string, valued: string): Tool {

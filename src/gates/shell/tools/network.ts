@@ -4,9 +4,9 @@ import { isLoopback } from '../../hosts.ts';
 import { parseArguments, parseLeadingFlags } from '../arguments.ts';
 import type { Call, Tools } from '../call.ts';
 import type { RiskTable } from '../phrases.ts';
-import { DOWNLOADED, hasSecret, unknown } from '../unknown.ts';
+import { DOWNLOADED, ENVIRONMENT, hasSecret, unknown } from '../unknown.ts';
 import { writeInto } from './archives.ts';
-import { ENVIRONMENT } from './builtins.ts';
+
 import { runContained } from './containers.ts';
 
 const CURL_SENDS = '-d -F -T --data --data-raw --data-binary --data-urlencode --json --form --upload-file';

@@ -94,9 +94,11 @@ export const PACKAGE_TOOLS: Tools = {
     judgeByArguments(call);
   },
   'dart flutter swift': (call) => {
-    if (isAmong('pub package', call.args[0])) call.run([`${call.name}-packages`, ...call.args.slice(1)]);
+    const args = parseArguments(call.args, '--from --branch');
+    const [group, verb, ...names] = args.operands;
+    if (isAmong('pub package', group) && isAmong('add add-dependency', verb)) addPackages(call, names, args);
   },
-  'dart-packages flutter-packages swift-packages jsr ng astro shadcn': adder('add|add-dependency', ''),
+  'jsr ng astro': adder('add', ''),
   'expo elm typesync': adder('install', ''),
 };
 

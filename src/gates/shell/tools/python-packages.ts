@@ -19,7 +19,7 @@ export const PYTHON_PACKAGE_TOOLS: Tools = {
     const [verb, ...names] = args.operands;
     call.moveTo(args.value('--directory --project'));
     if (args.has('--help -h --dry-run') || !isAmong('install uninstall sync', verb)) return;
-    const isOnMachine = args.has('--user --system --break-system-packages') || /^\/usr\//.test(call.program);
+    const isOnMachine = args.has('--user --system --break-system-packages') || call.program.startsWith('/usr/');
     const specs = [...names, ...args.values('-e --editable').filter((spec) => spec.includes('://'))];
     // A name with a slash in it is a folder.
     addPackages(call, verb === 'install' ? specs.filter((spec) => !/^[^:@]*\//.test(spec)) : [], args, isOnMachine);
@@ -53,7 +53,8 @@ export const PYTHON_PACKAGE_TOOLS: Tools = {
     addPackages(call, names, args, !prefix && (names.length > 0 || action === 'remove'));
   },
   'venv virtualenv': (call) => {
-    for (const folder of parseArguments(call.args, `${VALUED} --prompt`).operands) call.write(folder, { by: 'folder' });
+    for (const folder of parseArguments(call.args, `${VALUED} --prompt`).operands)
+      call.write(folder, { by: 'neutral' });
   },
 };
 

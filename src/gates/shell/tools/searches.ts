@@ -1,16 +1,14 @@
 import { isAmong, parseArguments } from '../arguments.ts';
 import type { Call, Tools } from '../call.ts';
 import { isPattern } from '../patterns.ts';
-import { unknown, unknownSecret } from '../unknown.ts';
-import { ENVIRONMENT } from './builtins.ts';
+import { ENVIRONMENT, unknown, unknownSecret } from '../unknown.ts';
 import { PROCESSES, processesMatching } from './processes.ts';
 import { filter } from './text.ts';
 
 const GREP_VALUED =
   '-e -f -A -B -C -m -g -t --regexp --file --include --exclude --exclude-dir --glob --type --max-count --context';
 /** After any of these, only some of what has a matching name is found. */
-const NARROWS =
-  /^(!|-not|-prune|-i?(path|wholename|regex)|-[acm](time|min)|-newer.*|-empty|-size|-perm|-user|-xtype|-mindepth)$/;
+const NARROWS = /^(!|-not|-prune|-i?(path|wholename|regex)|-[acm](time|min)|-newer.*|-empty|-size|-perm|-user|-xtype)$/;
 
 export const SEARCH_TOOLS: Tools = {
   'grep egrep fgrep rg ag ack findstr select-string sls': (call) => {
@@ -25,8 +23,8 @@ export const SEARCH_TOOLS: Tools = {
       call.output = paths.map((path) => (deep ? `${path}/${unknown()}` : path.replace(/\*.*/, unknown())));
     if (args.has('-v')) return;
     if (call.input.includes(PROCESSES)) call.output = processesMatching(pattern, true);
-    const seeksSecrets = /token|secret|passw|credential|key|\baws/i.test(pattern) && !args.has('-c -q');
-    if (call.input.includes(ENVIRONMENT) && seeksSecrets) call.output = [unknownSecret(`env | grep ${pattern}`)];
+
+    if (call.input.includes(ENVIRONMENT)) call.output = args.has('-c -q') ? [] : [variablesMatching(pattern)];
   },
   'ls tree': (call) => {
     const args = parseArguments(call.args);
@@ -42,6 +40,11 @@ export const SEARCH_TOOLS: Tools = {
     call.output = found;
   },
 };
+
+/** What a search of the environment prints. */
+export function variablesMatching(pattern: string): string {
+  return /token|secret|passw|credential|key|\baws/i.test(pattern) ? unknownSecret(`env | grep ${pattern}`) : unknown();
+}
 
 function find(call: Call): void {
   const args = call.args.filter((arg, index) => index > 0 || !/^-[HLPE]$/.test(arg));

@@ -16,7 +16,7 @@ export const TASK_TOOLS: Tools = {
       if (args.has('-n --dry-run --just-print --list')) return;
       for (const name of args.operands) if (!name.includes('=')) judgeTaskName(call, name, call.args);
       for (const arg of call.args)
-        if (/^(DESTDIR|PREFIX|prefix)=/.test(arg)) call.write(arg.slice(arg.indexOf('=') + 1), { by: 'folder' });
+        if (/^(DESTDIR|PREFIX|prefix)=/.test(arg)) call.write(arg.slice(arg.indexOf('=') + 1), { by: 'neutral' });
       judgeByArguments(call);
     },
 };

@@ -1,6 +1,6 @@
 import { parseArguments } from '../arguments.ts';
 import type { Call, Tools } from '../call.ts';
-import { DOWNLOADED, hasUnknown, unknown } from '../unknown.ts';
+import { DOWNLOADED, ENVIRONMENT, hasUnknown, unknown } from '../unknown.ts';
 
 export const TEXT_TOOLS: Tools = {
   'cat tac nl less more bat zcat': (call) => {
@@ -77,6 +77,8 @@ export function filter(call: Call, paths: string[]): void {
   if (paths.length > 0 || call.input.length === 0) return;
   const rewrites = /^(sed|awk|gawk|cut|tr|jq|yq|base64|rev|xxd)$/.test(call.name);
   call.output = call.input.map((line) =>
-    rewrites && !hasUnknown(line) && !line.includes('*') ? unknown() : line.replace(/\*[^]*/, unknown()),
+    rewrites && (line === ENVIRONMENT || !hasUnknown(line)) && !line.includes('*')
+      ? unknown()
+      : line.replace(/\*[^]*/, unknown()),
   );
 }

@@ -9,17 +9,21 @@ const OUTPUT_FLAG =
 const KEY_FLAG = /^(-i|--?[\w-]*(config|identity|key|cert|credentials)(-?file)?)$/i;
 const REWRITES = '--write --fix --in-place --apply';
 const FORMATTERS = 'black isort rustfmt autopep8 yapf';
-const WRITES_WITH_W = 'prettier gofmt goimports gofumpt shfmt';
+const REWRITING_SHORT_FLAGS = 'prettier:-w gofmt:-w goimports:-w gofumpt:-w shfmt:-w clang-format:-i json:-I';
 const DESTROYS = /^(destroy|delete|drop|purge|wipe|teardown|terminate|nuke|remove|rm)$/;
+const CLOUD_CMDLET = /^(remove|new|set|stop|restart|update|publish)-(az|ec2|s3|rds|iam|gc[es]|ad[ugc]|vm|dba|sql)/;
 const FORCED = '--force --yes -y --auto-approve --confirm --all --prod --production';
 /** Their operands name tests or patterns, whatever those are called. */
 const TAKES_ANY_WORDS = /test|jest|mocha|spec|lint|^(ava|tap|man|tldr|mypy)$/;
 
 /** A program that no table has: judged by the verbs, addresses and paths that it is given. */
 export function judgeUnknownProgram(call: Call): void {
-  if (call.program.startsWith(DOWNLOADED)) return call.risk('download');
+  if (call.program.startsWith(DOWNLOADED) || (hasUnknown(call.name) && call.input.includes(DOWNLOADED)))
+    return call.risk('download');
   // `$SUDO rm …` or `$PYTHON -m pip …`: the rest may say what it is.
   if (hasUnknown(call.name)) return call.run(call.args[0] === '-m' ? call.args.slice(1) : call.args);
+  if (CLOUD_CMDLET.test(call.name)) call.risk('infrastructure');
+  if (call.args.some((arg) => /^https?:\/\//.test(arg))) call.output = [DOWNLOADED];
   judgeByArguments(call);
   if (TAKES_ANY_WORDS.test(call.name)) return;
 
@@ -38,7 +42,7 @@ export function judgeUnknownProgram(call: Call): void {
 /** Takes a path after a flag such as `--output` as written, and any other as read. */
 export function judgeByArguments(call: Call): void {
   const { args, name } = call;
-  const rewrites = args.some((arg) => isAmong(REWRITES, arg) || (arg === '-w' && isAmong(WRITES_WITH_W, name)));
+  const rewrites = args.some((arg) => isAmong(REWRITES, arg) || isAmong(REWRITING_SHORT_FLAGS, `${name}:${arg}`));
   const formats = isAmong(FORMATTERS, name) && !args.some((arg) => isAmong('--check --diff --check-only', arg));
   args.forEach((arg, index) => {
     const [, flag = args[index - 1] ?? '', value = arg] = /^(-[\w-]+)=(.*)$/.exec(arg) ?? [];

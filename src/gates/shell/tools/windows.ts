@@ -2,10 +2,11 @@ import { dirname } from 'node:path';
 import type { Call, Tool, Tools } from '../call.ts';
 import { isPattern } from '../patterns.ts';
 import type { RiskTable } from '../phrases.ts';
-import { unknown, unknownSecret } from '../unknown.ts';
+import { ENVIRONMENT, unknown } from '../unknown.ts';
 import { writeInto } from './archives.ts';
-import { assign, changeFolder, ENVIRONMENT } from './builtins.ts';
+import { assign, changeFolder } from './builtins.ts';
 import { request } from './network.ts';
+import { variablesMatching } from './searches.ts';
 import { judgeTaskName } from './tasks.ts';
 
 const VALUED =
@@ -55,7 +56,7 @@ const listItems: Tool = (call) => {
   const below = args.has(/^(-r(ec\w*)?|\/s)$/i) ? `**/${name}` : name;
   const paths = args.paths().length > 0 ? args.paths() : ['.'];
   call.output = paths.map((path) => {
-    if (/^env:/i.test(path)) return /token|secret|key|passw/i.test(path) ? unknownSecret(path) : ENVIRONMENT;
+    if (/^env:/i.test(path)) return /^env:\W?$/i.test(path) ? ENVIRONMENT : variablesMatching(path);
     return isPattern(path) || call.name === 'get-item' ? path : `${path}/${below}`;
   });
 };
@@ -108,6 +109,7 @@ export const CMDLET_TOOLS: Tools = {
   'where-object select-object sort-object': narrow,
   'invoke-webrequest iwr invoke-restmethod irm': webRequest,
   'invoke-expression iex': (call) => call.evaluate([...call.args, ...call.input].join(' '), 'powershell'),
+  '[scriptblock]::create': (call) => call.evaluate(call.args.join(' '), 'powershell'),
   'join-path': (call) => {
     call.output = [call.args.filter((arg) => !arg.startsWith('-')).join('/')];
   },
@@ -125,7 +127,7 @@ export const CMDLET_TOOLS: Tools = {
         .join('/');
       const adds = [args.value('value') ?? [], args.operands, call.input].flat().join('\n');
       if (REGISTRY.test(path)) call.risk('system');
-      else call.write(path, { adds, by: /^dir/i.test(args.value('(item)?type') ?? '') ? 'folder' : 'shell' });
+      else call.write(path, { adds, by: /^dir/i.test(args.value('(item)?type') ?? '') ? 'neutral' : 'shell' });
     },
   'expand-archive compress-archive': (call) => {
     const args = parametersOf(call);
@@ -153,7 +155,11 @@ export const CMDLET_TOOLS: Tools = {
       'powershell',
     );
   },
-  '[environment]::setenvironmentvariable [system.environment]::setenvironmentvariable': (call) => {
+  '[io.file]::writealltext [io.file]::writealllines [io.file]::appendalltext': (call) =>
+    call.write(call.args[0] ?? '', { adds: call.args[1] }),
+  '[io.file]::delete [io.directory]::delete': (call) => call.delete(call.args[0] ?? '', { deep: true }),
+  '[io.file]::readalltext [io.file]::readalllines': (call) => call.read(call.args[0] ?? ''),
+  '[environment]::setenvironmentvariable': (call) => {
     if (call.args.some((arg) => /(user|machine)$/i.test(arg))) call.risk('system');
   },
   'powershell pwsh': (call) => {
@@ -182,7 +188,9 @@ function transfer(program: 'cp' | 'mv'): Tool {
 }
 
 function narrow(call: Call): void {
-  call.output = call.input.map((line) => line.replace(/\*[^]*/, unknown()));
+  call.output = call.input.map((line) =>
+    line === ENVIRONMENT ? variablesMatching(call.args.join(' ')) : line.replace(/\*[^]*/, unknown()),
+  );
 }
 
 interface Parameters {

@@ -1,8 +1,7 @@
 import { parseLeadingFlags } from '../arguments.ts';
 import type { Call, Tool, Tools } from '../call.ts';
 import { MAX_VALUES } from '../state.ts';
-import { unknown } from '../unknown.ts';
-import { ENVIRONMENT } from './builtins.ts';
+import { ENVIRONMENT, unknown } from '../unknown.ts';
 
 export const WRAPPER_TOOLS: Tools = {
   'nohup setsid builtin noglob unbuffer caffeinate chronic shx c8 nyc corepack winpty busybox call': wrapper(''),
@@ -68,7 +67,7 @@ function runWithVariables(call: Call, words: string[]): void {
   if (start < 0) return;
   const pairs = words
     .slice(0, start)
-    .map((word) => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)]);
+    .map((word) => [word.slice(0, word.indexOf('=')), word.slice(word.indexOf('=') + 1)] as const);
   call.run(words.slice(start), { environment: Object.fromEntries(pairs) });
 }
 
