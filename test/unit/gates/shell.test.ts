@@ -113,13 +113,13 @@ describe('shell analysis', () => {
     const words = commandsIn('risky').flatMap(({ command }) => command.split(' '));
     const piece = fc.oneof(
       fc.constantFrom(...words),
-      fc.constantFrom(...'\'"`$(){}[]<>|&;*\\\n\0'),
+      fc.constantFrom(...'\'"`$(){}[]<>|&;*\\\n\0'.split('')),
       fc.string({ unit: 'binary' }),
     );
     const text = fc
       .array(fc.tuple(piece, fc.constantFrom('', ' ', ' ')), { maxLength: 20 })
       .map((pieces) => pieces.flat().join(''));
-    const property = fc.asyncProperty(text, fc.constantFrom(...DIALECTS), async (command, shell) => {
+    const property = fc.property(text, fc.constantFrom(...DIALECTS), async (command, shell) => {
       const decision = await judge({ command, shell });
       assert.ok(decision.verdict === 'allow' || /^[^\p{Cc}]+$/u.test(decision.reason));
     });

@@ -53,7 +53,8 @@ export const PACKAGE_RISKS: RiskTable = {
   ],
   system: [
     ['npm pnpm yarn', 'config set|delete|edit !--location=project', 'set * *', 'cache clean|clear', 'store prune'],
-    ['pip poetry conda', 'config set|unset', 'config * * !--local !--list !get !list', 'init|clean !-n'],
+    ['pip poetry conda', 'config set|unset', 'config * * !--local !--list !get !list'],
+    ['conda mamba', 'init|clean'],
     ['go', 'env -w|-u', 'clean -modcache'],
     ['composer bundle', 'config --global|-g'],
     ['rustup', 'override set'],
