@@ -12,8 +12,6 @@ import { Reading } from './reading.ts';
 import { resultsOf } from './results.ts';
 import { Transcript } from './transcript.ts';
 
-export { projectEnvironment };
-
 export interface CheckOptions extends Checkouts {
   runId: string;
   timeoutMs: number;

@@ -2,7 +2,7 @@ import type { Passage } from '../passage.ts';
 import type { Output } from './reader.ts';
 import { Report } from './report.ts';
 
-const TEST = /^(?:(FAIL|ERROR|UNEXPECTED SUCCESS): )?([\w.]+) \(([\w.]+)\)/;
+const TEST = /^(?:(FAIL|ERROR|UNEXPECTED SUCCESS): )?([\p{L}\w./\\-]+) \(([\p{L}\w./\\-]+)\)/u;
 
 /** Python's unittest, and Django's runner on top of it. */
 export function unittest(output: Output): (line: string) => void {

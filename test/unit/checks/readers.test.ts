@@ -145,6 +145,7 @@ const RECORDINGS: Record<string, Expected> = {
   'unittest-load': { is: 'unloaded 0/0/0', unloaded: ['test_load'], says: /No module named 'absent'/ },
   'unittest-skip': { is: 'no-tests 0/0/1' },
   'unittest-empty': { is: 'no-tests 0/0/0' },
+  'unittest-absent-path': { is: 'missing 0/0/0' },
   'unittest-absent': { is: 'missing 0/0/0' },
 
   'go-some': {

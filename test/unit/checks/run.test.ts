@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { projectEnvironment } from '../../../src/checks/run.ts';
+import { projectEnvironment } from '../../../src/checks/environment.ts';
 import { quote } from '../../../src/system/shell.ts';
 import { cleanUp, type Files, inShort, install, project, run, setEnvironment, write } from './project.ts';
 
