@@ -75,7 +75,7 @@ function limitsOf({ maxCycles, noProgress, budget }: Spec): Partial<Settings> {
   return {
     max_cycles: maxCycles,
     // A spec counts the iterations that are alike, and the first of those did change something.
-    no_progress_cycles: Math.max(noProgress - 1, 1),
+    max_idle_cycles: Math.max(noProgress - 1, 1),
     max_tokens: budget.tokens,
     max_dollars: budget.dollars,
     max_hours: budget.hours,

@@ -70,7 +70,7 @@ export function judgeProof(proof: Proof, run: CheckResult, passing: string[] | n
   if (before?.as !== 'red') return GREEN;
   if (!now) return then ? red('ended without the results of its tests') : GREEN;
 
-  const unseen = before.failing.filter((name) => passing && !passing.includes(name));
+  const unseen = before.failing.filter((name) => now.skipping.includes(name) || (passing && !passing.includes(name)));
   if (unseen.length > 0) return red(`did not run the tests that were red: ${listSome(unseen)}`);
   const isNamed = passing !== null && before.failing.length > 0 && !then?.unloaded.length;
   if (isNamed) return GREEN;

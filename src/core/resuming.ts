@@ -59,7 +59,14 @@ export function rewound(state: RunState, earlier: RunState, id: number): RunStat
   const wasComplete = earlier.ending?.cause === 'complete';
   return {
     ...earlier,
-    ...{ settings, spent, guidance, allowed, taken, branch, worktree, leftovers },
+    settings,
+    spent,
+    guidance,
+    allowed,
+    taken,
+    branch,
+    worktree,
+    leftovers,
     serial: state.serial + 1,
     parked: true,
     asks: [],

@@ -79,9 +79,9 @@ function stallOf({ passes, freshFrom, settings }: RunState): string | undefined 
   if (!last) return undefined;
   const failsAlike = (pass: Pass): boolean => pass.failures === last.failures;
 
-  const recent = earlier.slice(-settings.no_progress_cycles);
+  const recent = earlier.slice(-settings.max_idle_cycles);
   const isStill = recent.every((pass) => pass.tree === last.tree && failsAlike(pass));
-  if (isStill && recent.length === settings.no_progress_cycles) {
+  if (isStill && recent.length === settings.max_idle_cycles) {
     return `No progress: ${plural(recent.length, 'cycle')} changed neither the code nor the failures`;
   }
   const revisited = earlier.find((pass) => pass.tree === last.tree);

@@ -44,7 +44,7 @@ export const Settings = z.strictObject({
     .default(2)
     .describe('Clean rounds that complete a run: the first in the worktree, the others on a clean checkout.'),
   route_repeat_max: count.default(3).describe('Times that the same failures may take the same route.'),
-  no_progress_cycles: count.default(2).describe('Cycles that may change neither the code nor the failures.'),
+  max_idle_cycles: count.default(2).describe('Cycles that may change neither the code nor the failures.'),
 
   max_calls: count.default(200).describe('Agent calls in one run.'),
   max_hours: z.number().positive().max(500).default(12).describe('Working hours in one run. Waits do not count.'),

@@ -33,7 +33,7 @@ export class Agents {
   }
 
   get names(): AgentName[] {
-    return unique(AGENT_STEPS.map((step) => this.#nameFor(step)));
+    return agentNames(this.#settings);
   }
 
   /** Rejects unless every agent is there, and the account has every model. A pass of the account is good for a day. */
@@ -52,9 +52,9 @@ export class Agents {
 
   choose(step: AgentStep, rung: number): { agent: Agent; model: string | undefined } {
     const settings = this.#settings;
-    const name = this.#nameFor(step);
+    const name = agentFor(settings, step);
     // A model's name means something to one agent only. The reviewer does not climb: it is not the one that is stuck.
-    const climbs = step !== 'review' && name === this.#nameFor('implement');
+    const climbs = step !== 'review' && name === agentFor(settings, 'implement');
     const model =
       (climbs ? settings.model_ladder[rung - 1] : undefined) ??
       settings[`${step}_model`] ??
@@ -62,10 +62,6 @@ export class Agents {
     return name === 'cursor'
       ? { agent: this.cursor, model: resolveModel(model, this.#models) }
       : { agent: new CommandAgent(name, settings), model };
-  }
-
-  #nameFor(step: AgentStep): AgentName {
-    return this.#settings[`${step}_agent`] ?? this.#settings.agent;
   }
 
   #hasPassed(): boolean {
@@ -84,6 +80,14 @@ export class Agents {
       for (const step of AGENT_STEPS) this.choose(step, rung);
     }
   }
+}
+
+export function agentNames(settings: Settings): AgentName[] {
+  return unique(AGENT_STEPS.map((step) => agentFor(settings, step)));
+}
+
+function agentFor(settings: Settings, step: AgentStep): AgentName {
+  return settings[`${step}_agent`] ?? settings.agent;
 }
 
 /** For a request that is no part of a run. */

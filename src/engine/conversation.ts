@@ -73,8 +73,10 @@ async function attempt<Report>(bench: Bench, errand: Errand<Report>, judge: Judg
   const overspent = new AbortController();
   const narrator = new Narrator(run, step);
   const onActivity = (activity: Activity): void => {
-    if (activity.kind === 'reconnect') judge.newStream();
-    else if (activity.kind !== 'usage') narrator.hear(activity);
+    if (activity.kind === 'reconnect') {
+      judge.newStream();
+      run.log('wait', 'The connection to Cursor broke. Reconnecting.');
+    } else if (activity.kind !== 'usage') narrator.hear(activity);
     else {
       run.note({ kind: 'spent', step, calls: 0, tokens: activity.tokens });
       const spent = spentTokens(run.state);

@@ -1,5 +1,6 @@
 import { isAbsolute, join, resolve } from 'node:path';
 import { createPatch } from 'diff';
+import { sdkDataFolder } from '../agents/cursor/sdk-data.ts';
 import type { Call } from '../agents/port.ts';
 import type { Action, Decision } from '../core/action.ts';
 import type { Answer, Ask } from '../core/ask.ts';
@@ -125,6 +126,7 @@ export class Judge {
 
   #newGatekeeper(): Gatekeeper {
     const { folder, repository, state } = this.#run;
+    const spill = join(sdkDataFolder(this.#run.places.scratch), 'projects');
     const { mode, allow, deny } = state.settings;
     const places = {
       worktree: state.worktree,
@@ -132,6 +134,6 @@ export class Judge {
       checkout: folder.checkout,
       gitDir: repository.commonDir,
     };
-    return createGatekeeper({ ...places, mode, allow, deny, branch: state.branch, scope: this.#scope });
+    return createGatekeeper({ ...places, mode, allow, deny, spill, branch: state.branch, scope: this.#scope });
   }
 }

@@ -24,7 +24,13 @@ export function probeLive(agents: Agents): Promise<string> {
     if (agent !== agents.cursor)
       throw new LoopError('input', "The live call tests Cursor's rules and hooks. Run it with --agent cursor.");
     const conversation = await agent.open({
-      ...{ runId: word, step: 'implement', model, worktree, cwd: worktree, scratch, env: {} },
+      runId: word,
+      step: 'implement',
+      model,
+      worktree,
+      cwd: worktree,
+      scratch,
+      env: {},
       rules: { global: `The code word is ${word}.`, step: 'Do only what the prompt asks.', globs: [] },
       signal: AbortSignal.timeout(LIMIT_MS),
       judge: () =>

@@ -25,6 +25,7 @@ const NAMES: Partial<Record<Place, string>> = {
 
 /** G1 and G7 on reading a file, or everything in a folder. */
 export function judgeRead({ path, named, deep }: Read, places: Places, policy: Policy): Concern | undefined {
+  if (policy.spill && isWithin(policy.spill, path)) return undefined;
   const place = places.of(path);
   if (place === 'worktree') {
     const isLive = LIVE_SETTINGS.test(basename(path)) && !policy.scope.existed(gitPath(places.worktree, path));

@@ -1,9 +1,11 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
-import { isAbsolute, sep } from 'node:path';
+import { basename, isAbsolute, sep } from 'node:path';
 import type { Action, Decision } from '../core/action.ts';
+import { isDependencyFile } from '../core/dependency-files.ts';
 import { listSome, unique } from '../core/text.ts';
 import { judgeChange, judgeRead } from './file-gates.ts';
+import { addedDependencies } from './manifests.ts';
 import { Places } from './places.ts';
 import type { Policy } from './policy.ts';
 import { concernOfRisk } from './risks.ts';
@@ -96,8 +98,17 @@ function effectsOfFileAction(action: FileAction, places: Places, isWholeText: bo
           before: textOf(path),
           [isWholeText ? 'after' : 'adds']: action.content,
         },
+        ...(isWholeText ? installsByWriting(path, action.content) : []),
       ];
   }
+}
+
+/** A package that is written into a manifest comes in with the next plain install. */
+function installsByWriting(path: string, content: string): Install[] {
+  const packages = isDependencyFile(basename(path))
+    ? addedDependencies(basename(path), textOf(path) ?? '', content)
+    : [];
+  return packages.length > 0 ? [{ kind: 'install', what: basename(path), packages, reach: 'project' }] : [];
 }
 
 function concernOf(effect: Effect, places: Places, policy: Policy): Concern | undefined {

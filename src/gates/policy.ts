@@ -13,6 +13,8 @@ export interface Policy {
   gitDir: string | undefined;
   /** The run's own branch. */
   branch: string | undefined;
+  /** Where the SDK spills long output for the agent to read, inside Loop's own data. */
+  spill?: string;
   scope: Scope;
   /** The user's rules for commands. */
   allow: string[];

@@ -1,13 +1,11 @@
-import { mkdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
-import { LoopError } from '../core/errors.ts';
+import { renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import type { FileChange } from '../core/scope.ts';
-import { isWithin } from '../system/paths.ts';
 import { refuseIfCheckedOut, stepTrailer } from './branches.ts';
 import { compareWithDisk } from './contents.ts';
 import { Copies } from './copies.ts';
 import { type Change, pathsOf } from './diffs.ts';
-import { blockingParent, entryAt, removeAll, removeFile } from './disk.ts';
+import { entryAt, removeAll, removeFile } from './disk.ts';
 import { IndexFile } from './index-file.ts';
 import type { Repository, Snapshot } from './repository.ts';
 import { scan } from './scan.ts';
@@ -85,16 +83,6 @@ export class Checkout {
   /** The text of these files at Loop's last commit and now. */
   compare(paths: string[]): Promise<FileChange[]> {
     return compareWithDisk(this.#repository, { commit: this.#lastCommit().commit, folder: this.path, paths });
-  }
-
-  /** Writes a regular file, never through a link. */
-  write(path: string, text: string): void {
-    const file = join(this.path, path);
-    if (!isWithin(this.path, file) || blockingParent(this.path, path) || entryAt(this.path, path)?.isFile() === false) {
-      throw new LoopError('failure', `Loop cannot write ${path}: that is not a regular file in the worktree.`);
-    }
-    mkdirSync(dirname(file), { recursive: true });
-    writeFileSync(file, text);
   }
 
   /** Puts these files back as Loop's last commit has them, and deletes those that it lacks. */

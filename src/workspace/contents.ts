@@ -15,12 +15,6 @@ const MAX_TEXT_BYTES = 5_000_000;
 /** Windows allows a command line 32,767 characters. */
 const MAX_ARGUMENT_CHARACTERS = 24_000;
 
-/** Every file of a commit, with the id of its content. */
-export async function listFiles(repository: Repository, commit: string): Promise<Map<string, string>> {
-  const rows = await repository.git.fields(['ls-tree', '-r', '-z', commit]);
-  return new Map(rows.map(parseRow).map(({ path, id }) => [path, id]));
-}
-
 /** Has an entry for each path. */
 export async function readFiles(
   repository: Repository,

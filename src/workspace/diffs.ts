@@ -41,13 +41,8 @@ export async function changesBetween(repository: Repository, { base, head }: Ran
 }
 
 /** The patch, whatever its size, in git's default format. */
-export function streamDiff(
-  repository: Repository,
-  { base, head }: Range,
-  { color = false, signal }: { color?: boolean; signal?: AbortSignal } = {},
-): AsyncGenerator<Uint8Array> {
-  const colors = color ? '--color=always' : '--no-color';
-  return repository.git.with({ signal }).stream([...DIFF_TREE, '--patch', '--find-renames', colors, base, head, '--']);
+export function streamDiff(repository: Repository, { base, head }: Range): AsyncGenerator<Uint8Array> {
+  return repository.git.stream([...DIFF_TREE, '--patch', '--find-renames', '--no-color', base, head, '--']);
 }
 
 /** The start of the patch: at most `limit` characters. */

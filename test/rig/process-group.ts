@@ -10,3 +10,8 @@ export function endGroup({ pid }: ChildProcess): void {
     // It has ended already.
   }
 }
+
+/** A zombie, which a container may never reap, has ended too. */
+export function isAlive(pid: number | string): boolean {
+  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', String(pid).trim()], { encoding: 'utf8' }).stdout.trim());
+}

@@ -23,9 +23,12 @@ export function scenario(name: string, play: (world: World) => unknown): Mocha.T
     });
     try {
       await Promise.race([play(world), late]);
-    } finally {
-      await world.close();
+    } catch (error) {
+      // What it left running may be writing there still, and a failure to delete would hide this one.
+      await world.close({ keep: true });
+      throw error;
     }
+    await world.close();
   }).timeout(SCENARIO_TIMEOUT_MS);
 }
 
@@ -84,14 +87,15 @@ export class World {
       apiKey: world.key,
       models: ['default', 'composer-2.5'],
       heartbeatMs: 500,
-      onTurn: (turn) => world.#play(turn),
+      onTurn: (turn) => world.play(turn),
       onRequest: (request) => world.onRequest?.(request),
     });
     Object.assign(world.env, world.#backend.env);
     return world;
   }
 
-  #play(turn: Turn): unknown {
+  /** Records a call, and has the model play it. */
+  play(turn: Turn): unknown {
     const { prompt, rules, model, modelParams, images } = turn;
     const step = /^# Loop step: (\w+)/.exec(prompt)?.[1] ?? 'other';
     this.calls.push({ step, prompt, rules, model, modelParams, images, cwd: turn.context.env.workspacePaths[0] });

@@ -156,6 +156,7 @@ export class CursorConversation implements Conversation {
   #onEvent(event: SdkEvent): void {
     if (event.type === 'login-url') return;
     if (event.type === 'warning') this.#call.onActivity({ kind: 'warning', text: event.text });
+    else if (event.type === 'reconnect') this.#call.onActivity({ kind: 'reconnect' });
     else if (this.#turn?.hooksLive === false) this.#interrupt(HOOKS_NOT_LIVE);
     else this.#turn?.take(event);
   }

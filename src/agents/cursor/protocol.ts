@@ -42,7 +42,8 @@ export type Request<M extends Method = Method> = { [K in M]: { id: number; metho
 export type Message =
   { type: 'answer'; id: number; output: unknown } | { type: 'failure'; id: number; error: AgentError } | SdkEvent;
 
-export type SdkEvent = { type: 'login-url'; url: string } | { type: 'warning'; text: string } | TurnEvent;
+export type SdkEvent =
+  { type: 'login-url'; url: string } | { type: 'warning'; text: string } | { type: 'reconnect' } | TurnEvent;
 
 export type TurnEvent =
   | { type: 'text'; text: string }

@@ -4,6 +4,7 @@ import type { AgentOptions, Run, SDKAgent, SDKImage } from '@cursor/sdk';
 import { LoopError, messageOf } from '../../core/errors.ts';
 import { defaultModel } from './models.ts';
 import type { SdkEvent, SessionOptions } from './protocol.ts';
+import { sdkDataFolder } from './sdk-data.ts';
 import { loadSdk } from './sdk-package.ts';
 import { TurnReader } from './turn-reader.ts';
 
@@ -22,10 +23,13 @@ export class SdkSession {
       throw new AuthenticationError('Not logged in.');
     }
     // The SDK hands this process's environment to the agent's shell, and writes transcripts to its data folder.
-    replaceEnvironment({ ...env, CURSOR_DATA_DIR: join(scratch, 'sdk') });
+    replaceEnvironment({ ...env, CURSOR_DATA_DIR: sdkDataFolder(scratch) });
     process.chdir(cwd);
 
-    const store = await SqliteLocalAgentStore.open({ workspaceRef: cwd, stateRoot: join(scratch, 'sdk', 'store') });
+    const store = await SqliteLocalAgentStore.open({
+      workspaceRef: cwd,
+      stateRoot: join(sdkDataFolder(scratch), 'store'),
+    });
     const selection = model ?? { id: defaultModel(await Cursor.models.list({ apiKey: key })).id };
     const options = (enabled: boolean): AgentOptions => ({
       apiKey: key,
@@ -36,8 +40,7 @@ export class SdkSession {
         settingSources: ['project'],
         sandboxOptions: { enabled },
         onConnectionStateChange({ state }) {
-          if (state === 'reconnecting')
-            emit({ type: 'warning', text: 'The connection to Cursor broke. Reconnecting.' });
+          if (state === 'reconnecting') emit({ type: 'reconnect' });
         },
       },
     });

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
-import { confirm } from '../../config/confirmation.ts';
+import { paragraphs } from '../../core/markdown.ts';
 import { withAccount } from '../../engine/account.ts';
 import { doctor } from '../../engine/doctor.ts';
-import { type Host, projectAt } from '../../engine/host.ts';
-import { initialize, settingsFor } from '../../engine/project.ts';
+import { type Host } from '../../engine/host.ts';
+import { initialize } from '../../engine/project.ts';
+import { trustProject, UNGATED } from '../../engine/trust.ts';
 import { askBeforeStart, describeWithheld } from '../consent.ts';
 import { type Common, subcommand } from '../options.ts';
 import { print, printJson, remark, table } from '../output.ts';
@@ -24,7 +25,9 @@ export function register(program: Command): void {
     });
 
   withSettingFlags(command('init', 'write config.json with the setup and checks that Loop finds', init));
-  command('trust', "let the repository's settings that lift gates or run programs take effect", trust);
+  withSettingFlags(
+    command('trust', "consent to the repository's powerful settings, and to a command-line agent", trust),
+  );
   withSettingFlags(
     command('doctor', 'check everything that a run needs', examine)
       .option('--offline', 'use no network')
@@ -75,14 +78,12 @@ async function init(host: Host): Promise<Outcome> {
 }
 
 function trust(host: Host): Outcome {
-  const { withheld } = settingsFor(host);
-  confirm(projectAt(host.cwd).checkout, withheld);
-  return [
-    { confirmed: withheld },
-    withheld.length > 0
-      ? `These now take effect:\n${describeWithheld(withheld)}`
-      : 'No setting waits for your consent.',
-  ];
+  const trusted = trustProject(host);
+  const text = paragraphs(
+    trusted.settings.length > 0 && `These now take effect:\n${describeWithheld(trusted.settings)}`,
+    ...trusted.agents.map((agent) => `The agent "${agent}" may be used here. ${UNGATED}`),
+  );
+  return [trusted, text || 'Nothing waits for your consent.'];
 }
 
 async function examine(

@@ -63,7 +63,12 @@ export async function runSpecPass(
   const results: CheckResult[] = [];
   for (const [index, command] of spec.checks.entries()) {
     const { passing: _, ...result } = await runCheck(command, {
-      ...{ runId: 'spec', cwd, top, userCheckout: top, signal, redact: redactor(host.key) },
+      runId: 'spec',
+      cwd,
+      top,
+      userCheckout: top,
+      signal,
+      redact: redactor(host.key),
       timeoutMs: settingsFor(host).settings.check_timeout_seconds * 1000,
       log: `${recordOf(cwd, file)}-${index + 1}.log`,
       // These are the user's own files, so their own environment is the right one.

@@ -7,6 +7,7 @@ import type { Bench } from '../bench.ts';
 import { call } from '../call.ts';
 import { contextSummary, describeTask } from '../prompts/context.ts';
 import { designFacts, revisesRequirements } from '../prompts/prompts.ts';
+import { admitted } from '../proposals.ts';
 import { repoPath } from '../scope.ts';
 
 const MAX_KEPT_SOLUTION = 20_000;
@@ -25,6 +26,8 @@ export async function design(bench: Bench, state: RunState): Promise<Design> {
   const hasHeadings = Object.values(sections).some(Boolean);
   const solution = hasHeadings ? sections.solution : withoutReport(prose).trim().slice(-2000);
   const planned = { ...report, solution: clip(solution, MAX_KEPT_SOLUTION), tasks: tasksOf(state, report) };
+  // A plan that is only read, or drafted into a spec, must not recommend what the gates would deny.
+  if (state.planOnly) planned.checks = await admitted(bench, state, planned.checks);
   for (const [name, text] of Object.entries({ ...sections, solution })) {
     if (text)
       run.folder.write(`artifacts/${name}.md`, `# ${name.replace(/^./, (first) => first.toUpperCase())}\n\n${text}\n`);

@@ -1,12 +1,10 @@
-import * as z from 'zod';
 import { restoreOverlay } from '../../agents/overlay.ts';
-import { remembered } from '../../config/remembered.ts';
-import type { AgentName } from '../../core/settings.ts';
 import type { RunState, Snapshot } from '../../core/state.ts';
-import { listSome, unique } from '../../core/text.ts';
+import { listSome } from '../../core/text.ts';
 import { endStrays } from '../../system/process-tree.ts';
 import { undoEndedSetups } from '../../workspace/setup-guard.ts';
 import type { Bench } from '../bench.ts';
+import { isTrustedAgent, trustAgent, UNGATED, ungatedAgents } from '../trust.ts';
 import { commitUserEdits, setAside } from '../user-edits.ts';
 import { requireConsent } from './approvals.ts';
 
@@ -42,21 +40,13 @@ export async function open(bench: Bench, state: RunState): Promise<Snapshot> {
 
 /** No hook covers a command-line agent, so the user agrees to each one once. */
 async function confirmAgents({ run }: Bench, { settings }: RunState): Promise<void> {
-  const label = (name: AgentName): string => (name === 'command' ? (settings.agent_command ?? name) : name);
-  const record = remembered(run.folder.checkout, 'confirmed-agents', z.array(z.string()));
-  for (const agent of run.agents.names.filter((name) => name !== 'cursor').map(label)) {
-    const reason =
-      "Loop's gates cannot see what it does: it runs under its own permission system. The audits and the evidence rules still hold.";
-    if (!record.read()?.includes(agent)) {
+  for (const agent of ungatedAgents(settings)) {
+    if (!isTrustedAgent(run.folder.checkout, agent)) {
       const subject = { kind: 'commands' as const, commands: [await run.redact(agent)] };
-      await requireConsent(run, {
-        gate: 'G4',
-        question: 'Use this agent, which the gates do not cover?',
-        reason,
-        subject,
-      });
-      record.write(unique([...(record.read() ?? []), agent]));
+      const question = 'Use this agent, which the gates do not cover?';
+      await requireConsent(run, { gate: 'G4', question, reason: UNGATED, subject });
+      trustAgent(run.folder.checkout, agent);
     }
-    await run.find('notice', `The agent \`${agent}\` is used. ${reason}`);
+    await run.find('notice', `The agent \`${agent}\` is used. ${UNGATED}`);
   }
 }

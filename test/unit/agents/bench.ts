@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFileSync, spawnSync } from 'node:child_process';
+import { execFileSync } from 'node:child_process';
 import * as fs from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -109,10 +109,6 @@ export function faultIn(reply: Reply) {
 export function textIn(reply: Reply) {
   assert.ok('text' in reply, `expected a reply, got ${JSON.stringify(reply)}`);
   return reply.text;
-}
-
-export function isAlive(pid: string) {
-  return /^[^Z]/.test(spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout.trim());
 }
 
 export async function until(what: string, condition: () => unknown) {

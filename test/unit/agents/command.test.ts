@@ -4,7 +4,8 @@ import { delimiter, join } from 'node:path';
 import { CommandAgent, type CommandAgentName } from '../../../src/agents/command/agent.ts';
 import type { Call } from '../../../src/agents/port.ts';
 import { Settings } from '../../../src/core/settings.ts';
-import { Bench, faultIn, isAlive, posixOnly, textIn, until } from './bench.ts';
+import { isAlive } from '../../rig/process-group.ts';
+import { Bench, faultIn, posixOnly, textIn, until } from './bench.ts';
 
 const block = (summary: string) => `<<<LOOP_STATE>>>\n{ "summary": "${summary}" }\n<<<END_LOOP_STATE>>>`;
 const PROMPT = `# Loop step: implement\n\nShow "Rate limit exceeded" on a 429.\n\n${block('what you did')}`;

@@ -8,7 +8,8 @@ import { pathToFileURL } from 'node:url';
 import { removeSdkData } from '../../../src/agents/cursor/sdk-data.ts';
 import { restoreOverlay } from '../../../src/agents/overlay.ts';
 import { Settings } from '../../../src/core/settings.ts';
-import { faultIn, isAlive, posixOnly, textIn, until } from './bench.ts';
+import { isAlive } from '../../rig/process-group.ts';
+import { faultIn, posixOnly, textIn, until } from './bench.ts';
 import { CursorBench, KEY, paths, source } from './cursor-bench.ts';
 
 /** Leaves one process with no environment in the background and one in a session of its own, and notes their ids and the SDK's. */

@@ -114,8 +114,7 @@ describe('a checkout', () => {
   it('commits and pins only the paths that it is given', async () => {
     const user = project({ a: '1', b: '1' });
     const { work, checkout, base } = await startRun(user);
-    work.write({ b: '2', c: '2' });
-    checkout.write('a', '2');
+    work.write({ a: '2', b: '2', c: '2' });
     assert.deepEqual(await checkout.compare(['a', 'c']), [
       { path: 'a', before: '1', after: '2' },
       { path: 'c', before: null, after: '2' },
@@ -139,11 +138,10 @@ describe('a checkout', () => {
     assert.equal(await repository.git.run(['show', `${await step({ mixed: '1\r\n2\n' })}:lf`]), '1\n2');
   });
 
-  posixOnly('writes and restores through no link', async () => {
+  posixOnly('restores through no link', async () => {
     const outside = new Folder('outside').write({ a: 'precious' });
     const { work, checkout } = await startRun(project({ 'folder/a': '1', b: '1' }));
     work.write({ folder: { link: outside.path }, b: { link: join(outside.path, 'a') } });
-    for (const path of ['folder/a', 'b', '../x']) assert.throws(() => checkout.write(path, ''), /cannot write/);
     await checkout.restore(['folder/a', 'b']);
     assert.deepEqual([outside.files(), work.files()], [{ a: 'precious' }, { 'folder/a': '1', b: '1' }]);
   });

@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import { chownSync, existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { claimBranch } from '../../../src/workspace/branches.ts';
-import { listFiles, readFiles, replaceFiles } from '../../../src/workspace/contents.ts';
+import { readFiles, replaceFiles } from '../../../src/workspace/contents.ts';
+import { listPaths } from '../../../src/workspace/listing.ts';
 import { changesBetween, patchBetween } from '../../../src/workspace/diffs.ts';
 import { compareFingerprints, takeFingerprint } from '../../../src/workspace/fingerprint.ts';
 import { gitVersion, initRepository } from '../../../src/workspace/installation.ts';
@@ -82,8 +83,8 @@ describe('a repository', () => {
     const absent = Object.fromEntries(Array.from({ length: 400 }, (_, n) => [`${'long'.repeat(20)}${n}`, null]));
     const expected = { ...absent, ...texts, binary: undefined, large: undefined, folder: null };
     assert.deepEqual(Object.fromEntries(await readFiles(repository, 'HEAD', Object.keys(expected))), expected);
-    const files = await listFiles(repository, 'HEAD');
-    assert.deepEqual([files.size, files.get('folder/a')], [6, user.git('rev-parse', 'HEAD:folder/a')]);
+    const paths = ['.', ...Object.keys(texts), 'binary', 'large', 'folder', 'folder/a'];
+    assert.deepEqual(await listPaths(repository, 'HEAD'), new Set(paths));
   });
 
   it("reports differences in one format, whatever the user's settings", async () => {
