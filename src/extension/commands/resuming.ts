@@ -1,0 +1,87 @@
+import { join } from 'node:path';
+import type { Flags } from '../../config/settings.ts';
+import type { Host } from '../../engine/host.ts';
+import { totalsOf } from '../../core/spending.ts';
+import type { RunState } from '../../core/state.ts';
+import { sendToBackground } from '../../engine/background.ts';
+import { settingsFor } from '../../engine/project.ts';
+import { updateRun } from '../../engine/result.ts';
+import { continueRun, resumeRun } from '../../engine/resume.ts';
+import type { Loop } from '../loop.ts';
+import { askFor, notify, whileShowing } from '../messages.ts';
+import type { Run } from '../run.ts';
+import { pickModel } from './account.ts';
+import { type Commands, onRun } from './command.ts';
+import { takeOn } from './starting.ts';
+
+export const RESUMING: Commands = {
+  resume: onRun('resumable', async (run, loop) => resume(loop, run, await remedyFor(loop, run))),
+  resumeWithModel: onRun('resumable', async (run, loop) => {
+    const model = await pickModel(await hostOf(loop, run), 'Resume with which model?');
+    await resume(loop, run, { model, ...(await remedyFor(loop, run)) });
+  }),
+  continue: onRun('ended', async (run, loop, { text }) => {
+    const feedback = text ?? (await askFor({ title: 'Loop: Continue', prompt: 'What should change?' }));
+    const flags = await higherBudgets(run.state);
+    return loop.attempt(() =>
+      takeOn(loop, 'continuing', async () => continueRun(await hostOf(loop, run, flags), run.folder, feedback)),
+    );
+  }),
+  update: onRun('takeable', async (run, loop) => {
+    if (await whileShowing('updating', () => updateRun(run.folder))) await resume(loop, run, {});
+    else notify('info', 'The run is up to date with your checkout.');
+  }),
+  background: onRun('unfinished', async (run, loop) => {
+    await whileShowing('moving to the background', async () => sendToBackground(run.folder, await loop.hosts.key()));
+    notify('info', 'The run goes on in the background, also when the editor is closed.');
+  }),
+};
+
+async function resume(loop: Loop, run: Run, flags: Flags): Promise<void> {
+  const host = await hostOf(loop, run, flags);
+  await takeOn(loop, 'resuming', () => resumeRun(host, run.folder));
+}
+
+function hostOf(loop: Loop, { folder, state }: Run, flags?: Flags): Promise<Host> {
+  return loop.hosts.at(join(folder.checkout, state.folder), flags);
+}
+
+/** What must change, so that the run does not end at once for the same cause. */
+async function remedyFor(loop: Loop, run: Run): Promise<Flags> {
+  const { ending, settings } = run.state;
+  switch (ending?.cause) {
+    case 'cycles':
+      return { max_cycles: await askForMore('cycles', settings.max_cycles) };
+    case 'designs':
+      return { max_part1_rounds: await askForMore('design calls', settings.max_part1_rounds) };
+    case 'budget':
+      return higherBudgets(run.state);
+    case 'cannot-run': {
+      const { verify, setup, copy } = settingsFor(await hostOf(loop, run)).settings;
+      return Object.fromEntries(Object.entries({ verify, setup, copy }).filter(([, list]) => list.length > 0));
+    }
+    default:
+      return {};
+  }
+}
+
+async function higherBudgets(state: RunState): Promise<Flags> {
+  const { calls, tokens } = totalsOf(state);
+  const used = { calls, tokens, dollars: state.spent.cents / 100, hours: state.spent.workMs / 3_600_000 };
+  const flags: Flags = {};
+  for (const unit of ['calls', 'tokens', 'dollars', 'hours'] as const) {
+    const budget = state.settings[`max_${unit}`];
+    if (budget !== undefined && used[unit] >= budget)
+      flags[`max_${unit}`] = await askForMore(unit, Math.ceil(used[unit]));
+  }
+  return flags;
+}
+
+function askForMore(unit: string, used: number): Promise<string> {
+  return askFor({
+    title: 'Loop: Resume',
+    prompt: `How many ${unit} may the run use in all?`,
+    value: String(2 * used),
+    validateInput: (text) => (Number(text) > used ? undefined : `Give a number above ${used}.`),
+  });
+}

@@ -1,0 +1,14 @@
+// The names that the code shares with the manifest and with the editor's storage.
+
+export const COMMAND_PREFIX = 'loopCursor.';
+export const SIDEBAR_VIEW = 'loopCursor.sidebar';
+export const RUNS_VIEW = 'loopCursor.runs';
+export const DOCUMENT_SCHEME = 'loop-cursor';
+export const SPEC_FILES = { scheme: 'file', pattern: '**/*LOOP_SPEC*.md' };
+
+/** In secret storage. */
+export const API_KEY = 'apiKey';
+/** In the workspace's state: the ids of the runs that this window is running. */
+export const OWNED_RUNS = 'ownedRuns';
+/** In the global state: the extension folder that the command-line tool points to. */
+export const INSTALLED_TOOL = 'installedTool';

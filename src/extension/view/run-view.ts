@@ -1,0 +1,142 @@
+import { openIssues } from '../../core/issues.ts';
+import { costOf, totalsOf } from '../../core/spending.ts';
+import { cleanRounds, troubles } from '../../core/standing.ts';
+import type { Finding, Judged, RunState } from '../../core/state.ts';
+import { duration, plural } from '../../core/text.ts';
+import { type Evidence, evidenceOf, verdictOf } from '../../core/verdict.ts';
+import type { CheckView, CriterionView, RunView } from '../protocol.ts';
+import { headlineOf } from './headline.ts';
+import { nextStepsOf } from './next-steps.ts';
+import type { Room } from './room.ts';
+import { timelineOf } from './timeline.ts';
+import { TRAITS } from './traits.ts';
+
+const MAX_CHARTED_CYCLES = 12;
+
+const FINDINGS: Record<Finding['kind'], string> = {
+  A1: 'Put back',
+  A2: 'Outside the plan',
+  A3: 'Your checkout',
+  A5: 'Audit',
+  guarded: 'Edited tests',
+  flaky: 'Flaky',
+  dispute: 'Dispute',
+  plan: 'Plan',
+  dependency: 'New dependency',
+  denial: 'Denied',
+  notice: 'Note',
+};
+
+export function runViewOf(state: RunState, room: Room): RunView {
+  const evidence = evidenceOf(state);
+  const tasks = (state.design?.tasks ?? []).map(({ id, title }) => ({
+    title,
+    isDone: state.done.some((done) => done.id === id),
+  }));
+  const issues = openIssues(state).toSorted((one, other) => one.severity.localeCompare(other.severity));
+  const assumptions = (state.design?.questions ?? []).map(({ question, assumption }) => ({
+    label: 'Assumed',
+    text: `${question} ${assumption}`,
+  }));
+  const notes = [...state.findings.map(({ kind, text }) => ({ label: FINDINGS[kind], text })), ...assumptions];
+  const { calls, tokens } = totalsOf(state);
+  return {
+    kind: 'run',
+    id: room.text(state.runId, 1000),
+    goal: room.text(state.goal, 4000),
+    headline: headlineOf(state),
+    explanation: room.text(explanationOf(state), 1000),
+    ...nextStepsOf(state),
+    isLive: TRAITS.live(state),
+    retryAt: state.wait?.until ?? null,
+    takesFeedback: TRAITS.ended(state),
+    timeline: timelineOf(state),
+    criteria: {
+      ...room.some(evidence, 100, (one) => criterionOf(one, room)),
+      proven: evidence.filter(({ green }) => green).length,
+    },
+    tasks: {
+      ...room.some(tasks, 200, ({ title, isDone }) => ({ title: room.text(title, 300), isDone })),
+      done: tasks.filter(({ isDone }) => isDone).length,
+    },
+    checks: room.some(latestResults(state), 40, (result) => checkOf(result, room)),
+    issues: room.some(issues, 40, ({ severity, description, files }) => ({
+      severity,
+      description: room.text(description, 800),
+      files: room.some(files, 4, (file) => room.text(file, 1000)).items,
+    })),
+    notes: room.some(notes, 40, ({ label, text }) => ({ label, text: room.text(text, 600) })),
+    convergence: { clean: cleanRounds(state), needed: state.settings.convergence_rounds, cycles: cyclesOf(state) },
+    spent: `${plural(calls, 'call')} · ${roughly(tokens)} tokens · ${costOf(state).replace('unknown', 'cost unknown')}`,
+    facts: factsOf(state).map(([label, value]) => ({ label, value: room.text(value, 300) })),
+  };
+}
+
+/** Such as "1.2M". */
+export function roughly(count: number): string {
+  return count.toLocaleString('en', { notation: 'compact' });
+}
+
+function explanationOf(state: RunState): string {
+  if (state.taken?.how === 'discarded') return 'Its branch and worktree are gone. Its report is kept.';
+  if (state.wait) return state.wait.reason.replace(/^(Out of usage|Rate limited): /, '');
+  if (state.ending?.cause !== 'complete') return state.ending?.reason ?? '';
+  const where = state.rounds.at(-1)?.where === 'clean' ? 'on a clean checkout' : 'in the worktree';
+  return {
+    verified: `Loop saw them fail before the change and pass after it, ${where}.`,
+    checked: `The checks show nothing broken ${where}, but only a model judged the goal itself.`,
+    reviewed: 'No check shows that this works. Only a model has looked at the change.',
+  }[verdictOf(state)];
+}
+
+function criterionOf({ criterion, red, green, judgement }: Evidence, room: Room): CriterionView {
+  const judged = judgement && (judgement.met ? 'judged' : 'unmet');
+  return {
+    text: room.text(criterion.text, 600),
+    status: judged === 'unmet' ? judged : green ? 'proven' : red ? 'red' : (judged ?? 'open'),
+    proof: criterion.proof,
+    red: red && room.text(red.log, 1000),
+    green: green && room.text(green.log, 1000),
+    judgement: judgement && room.text(judgement.evidence, 400),
+  };
+}
+
+function latestResults(state: RunState): Pick<Judged, 'run' | 'as' | 'why'>[] {
+  if (state.ending?.cause !== 'cannot-run') return state.rounds.at(-1)?.results ?? [];
+  return troubles(state).map((run) => ({ run, as: 'red', why: 'cannot run' }));
+}
+
+function checkOf({ run, as, why }: Pick<Judged, 'run' | 'as' | 'why'>, room: Room): CheckView {
+  const passed = run.tests ? `${plural(run.tests.passed, 'test')} passed` : 'passed';
+  return {
+    command: room.text(run.command, 300),
+    status: as,
+    detail: room.text(why || passed, 300),
+    log: room.text(run.log, 1000),
+  };
+}
+
+/** A cycle that is clean ends in no pass, so it is added. */
+function cyclesOf(state: RunState): RunView['convergence']['cycles'] {
+  const cycles = state.passes.map(({ cycle, failing, openIssues: issues }) => ({ cycle, failing, issues }));
+  if (cleanRounds(state) > 0 && cycles.at(-1)?.cycle !== state.cycle) {
+    cycles.push({ cycle: state.cycle, failing: 0, issues: openIssues(state).length });
+  }
+  return cycles.slice(-MAX_CHARTED_CYCLES);
+}
+
+function factsOf(state: RunState): [label: string, value: string][] {
+  const { settings, spent, usedBefore } = state;
+  const { calls, tokens } = totalsOf(state);
+  return [
+    ['Cycles', `${state.cycle} of ${usedBefore.cycles + settings.max_cycles}`],
+    ['Calls', `${calls} of ${settings.max_calls}`],
+    ['Tokens', roughly(tokens) + (settings.max_tokens ? ` of ${roughly(settings.max_tokens)}` : '')],
+    ['Cost', costOf(state) + (settings.max_dollars ? ` of $${settings.max_dollars}` : '')],
+    ['Time', `${duration(spent.workMs)} of ${settings.max_hours}h`],
+    ['Mode', settings.mode],
+    ['Model', settings.model ?? 'default'],
+    ['Branch', state.branch],
+    ['Run', state.runId],
+  ];
+}
