@@ -146,9 +146,9 @@ export function afterResultApproval(state: RunState, { comments }: Approval): Ru
 
 export function afterHandOver(state: RunState, head: Snapshot): RunState {
   const reason = {
-    verified: `Verified: ${provenCount(state)}, the checks are green and the review is clean`,
-    checked: `Checked: nothing broke and the review is clean, but with ${provenCount(state)} a model judged the goal`,
-    reviewed: 'Reviewed only: the project has no check that shows anything, so nothing was tested',
+    verified: `${provenCount(state)}, the checks are green and the review is clean`,
+    checked: `Nothing broke and the review is clean, but with ${provenCount(state)} a model judged the goal`,
+    reviewed: 'The project has no check that shows anything, so nothing was tested',
   }[verdictOf(state)];
   // Ticking a plan's boxes changes nothing that was reviewed.
   const review = state.review && { ...state.review, tree: head.tree };

@@ -35,6 +35,7 @@ export function spentHours({ spent, settings }: RunState): string | undefined {
 /** A cost that is not known is never shown as zero. */
 export function costOf({ spent }: Pick<RunState, 'spent'>): string {
   const dollars = `$${(spent.cents / 100).toFixed(2)}`;
-  if (spent.unpriced === 0) return dollars;
-  return spent.cents > 0 ? `at least ${dollars}` : 'unknown';
+  if (spent.unpriced > 0) return spent.cents > 0 ? `at least ${dollars}` : 'unknown';
+  // Cursor charges nothing for usage that a plan includes, though it is used up all the same.
+  return spent.cents > 0 ? dollars : 'no extra charge';
 }

@@ -31,6 +31,7 @@ export function listSome(items: readonly string[], limit = 5): string {
 }
 
 export function duration(ms: number): string {
+  if (ms > 0 && ms < 950) return `${Math.max(ms / 1000, 0.1).toFixed(1)}s`;
   const seconds = Math.max(0, Math.round(ms / 1000));
   if (seconds < 60) return `${seconds}s`;
   const minutes = Math.floor(seconds / 60);

@@ -35,7 +35,7 @@ export function verdictOf(state: RunState): Verdict {
 export function provenCount(state: RunState): string {
   const evidence = evidenceOf(state);
   const proven = evidence.filter((one) => one.green).length;
-  return `${proven} of ${evidence.length} ${evidence.length === 1 ? 'criterion' : 'criteria'} proven`;
+  return `${proven} of ${evidence.length} criteria proven`;
 }
 
 type Runs = Pick<Evidence, 'red' | 'green'>;

@@ -7,7 +7,7 @@ import { createRunMachine, endingOf } from '../core/machine.ts';
 import { spentHours } from '../core/spending.ts';
 import type { RunState } from '../core/state.ts';
 import type { Step } from '../core/steps.ts';
-import { activityOf, statusOf } from '../core/summary.ts';
+import { activityOf, statusOf, summaryOf } from '../core/summary.ts';
 import type { Lock } from '../store/lock.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { keepSavepoint } from '../store/savepoints.ts';
@@ -98,7 +98,7 @@ export function own(ownership: Ownership, host: Pick<Host, 'key' | 'attended'>):
     await putAway(state).catch((error: unknown) => log.add('warning', `Cleaning up failed: ${messageOf(error)}`));
     try {
       rmSync(folder.file('reserve'), { force: true });
-      log.add('end', `${statusOf(state)}: ${ending.reason}`);
+      log.add('end', `${summaryOf(state).verdict ?? statusOf(state)}: ${ending.reason}`);
       await log.flushed();
       folder.write('report.md', reportOf(state));
       folder.save(state);

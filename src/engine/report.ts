@@ -7,7 +7,7 @@ import { cleanRounds, troubles } from '../core/standing.ts';
 import type { CheckRun, Finding, Judged, RunState } from '../core/state.ts';
 import { statusOf } from '../core/summary.ts';
 import { duration, listSome, oneLine, plural } from '../core/text.ts';
-import { type Evidence, evidenceOf, provenCount, verdictOf } from '../core/verdict.ts';
+import { type Evidence, evidenceOf, verdictOf } from '../core/verdict.ts';
 
 const FINDINGS: [title: string, kinds: Finding['kind'][]][] = [
   ['Edits to existing tests and their configuration', ['guarded', 'dispute']],
@@ -32,7 +32,7 @@ export function reportOf(state: RunState): string {
   const { goal, ending } = state;
   return `${paragraphs(
     `# ${literal(oneLine(goal.split('\n')[0] ?? '', 120))}`,
-    `**${isComplete ? `${verdictOf(state)}, ${provenCount(state)}` : status}.** ${literal(ending?.reason ?? '')}`,
+    `**${isComplete ? verdictOf(state) : status}.** ${literal(ending?.reason ?? '')}`,
     oneLine(goal, 120) !== goal && section('Goal', fenced(goal, 'text')),
     state.design?.summary && section('Approach', literal(state.design.summary)),
     !isComplete && handoff(state),

@@ -29,7 +29,7 @@ describe('a first run', () => {
     assert.equal(new Set(stateOf(w).timeline.flatMap(({ phase }) => phase ?? [])).size, 11);
     assert.match(
       fileOf(w, run, 'report.md'),
-      /verified, 1 of 1 criterion proven[^]*Red on tree[^]*Green on tree[^]*clean checkout/,
+      /verified\.\*\* 1 of 1 criteria proven[^]*Red on tree[^]*Green on tree[^]*clean checkout/,
     );
     assert.match(fileOf(w, run, 'artifacts/solution.md'), /Add a branch for SAVE10/);
     assert.match((await w.cli(['logs'])).stdout, /npm test on a clean checkout: passed/);
