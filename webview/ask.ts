@@ -46,6 +46,7 @@ export function askCard(run: RunView, ask: AskView): TemplateResult {
     ${subjectOf(run, ask)}
     ${ask.isWhole ? nothing : html`<p>Only a part is shown. ${commandButton('showQuestion', 'link', run.id)}</p>`}
     <p class="hint">${prose(ask.reason)}</p>
+    <div class="answers ${subject.kind === 'plan' ? 'pinned' : ''}">
     ${
       subject.kind === 'commands'
         ? nothing
@@ -56,6 +57,7 @@ export function askCard(run: RunView, ask: AskView): TemplateResult {
       <button class=${ifNo} title=${note ? SUBMIT_KEYS : nothing} @click=${answer('deny')}>${isAction ? 'Deny' : note ? 'Send Back' : 'Stop Run'}</button>
     </div>
     ${isAction ? html`<button class="link" @click=${answer('always')}>Allow for the rest of this run</button>` : nothing}
+    </div>
   </section>`;
 }
 
@@ -88,7 +90,7 @@ function planList({ title, items }: Plan['lists'][number]): TemplateResult {
   return html`<div>
     <h3>${title}</h3>
     <ul class="plan">
-      ${items.map(({ text, note }) => html`<li>${areCommands ? html`<code>${text}</code>` : prose(text)} <span class="aside">${note}</span></li>`)}
+      ${items.map(({ text, note }) => html`<li>${areCommands ? html`<code>${text}</code>` : prose(text)} <span class="detail">${note}</span></li>`)}
     </ul>
   </div>`;
 }

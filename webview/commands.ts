@@ -3,11 +3,12 @@ import type { SidebarCommand } from '../src/extension/protocol.ts';
 import { send } from './host.ts';
 import { iconButton } from './parts.ts';
 
-const COMMANDS: Record<SidebarCommand, [label: string, icon?: string]> = {
+/** A tool is shown as an icon, or as one word of its label. */
+const COMMANDS: Record<SidebarCommand, [label: string, short?: { icon: string } | { word: string }]> = {
   showRun: ['Show'],
-  stop: ['Stop', 'debug-stop'],
-  windDown: ['Pause After This Step', 'debug-pause'],
-  background: ['Continue in Background', 'server-process'],
+  stop: ['Stop', { icon: 'debug-stop' }],
+  windDown: ['Pause After This Step', { icon: 'debug-pause' }],
+  background: ['Continue in Background', { icon: 'server-process' }],
   retry: ['Retry Now'],
   resume: ['Resume'],
   resumeWithModel: ['Change Model'],
@@ -15,10 +16,10 @@ const COMMANDS: Record<SidebarCommand, [label: string, icon?: string]> = {
   diff: ['Review Changes'],
   apply: ['Apply'],
   merge: ['Merge'],
-  discard: ['Discard', 'trash'],
-  openWorktree: ['Open Worktree in New Window', 'empty-window'],
-  openTerminal: ['Open Terminal in Worktree', 'terminal'],
-  openReport: ['Open Report', 'preview'],
+  discard: ['Discard'],
+  openWorktree: ['Open Worktree in New Window', { word: 'Window' }],
+  openTerminal: ['Open Terminal in Worktree', { word: 'Terminal' }],
+  openReport: ['Open Report', { word: 'Report' }],
   showLog: ['Open the log'],
   showQuestion: ['Read it in full'],
   newGoal: ['New Goal'],
@@ -38,9 +39,11 @@ export function commandButton(
   return html`<button class=${look} @click=${() => invoke(name, run)}>${COMMANDS[name][0]}</button>`;
 }
 
-export function commandIcon(name: SidebarCommand, run: string): TemplateResult {
-  const [label, icon = 'ellipsis'] = COMMANDS[name];
-  return iconButton(icon, label, () => invoke(name, run));
+export function commandTool(name: SidebarCommand, run: string): TemplateResult {
+  const [label, short = { word: label }] = COMMANDS[name];
+  const act = (): void => invoke(name, run);
+  if ('icon' in short) return iconButton(short.icon, label, act);
+  return html`<button class="link" title=${label} aria-label=${label} @click=${act}>${short.word}</button>`;
 }
 
 function invoke(name: SidebarCommand, run: string | undefined): void {

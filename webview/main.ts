@@ -52,10 +52,7 @@ function pageOf(page: View['page']): unknown {
   if (page.kind === 'start') return startPage(page);
   // A new question gets new buttons, so that a key meant for the last one cannot answer it.
   const ask = view.ask ? keyed(view.ask.id, askCard(page, view.ask)) : nothing;
-  return keyed(
-    page.id,
-    html`${ask}${runPage(page, { changes: view.changes ?? null, feed, isAsking: Boolean(view.ask) })}`,
-  );
+  return keyed(page.id, html`${ask}${runPage(page, view.changes ?? null, feed)}`);
 }
 
 function otherRuns(others: View['others'] | undefined): TemplateResult | typeof nothing {

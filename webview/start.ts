@@ -4,7 +4,7 @@ import type { FromSidebar, Mode, StartView } from '../src/extension/protocol.ts'
 import { commandButton } from './commands.ts';
 import { draftOf, send, setDraft } from './host.ts';
 import { icon, iconButton, onSubmitKeys, type Part, SUBMIT_KEYS, section, textBox, valueOf } from './parts.ts';
-import { howItWorks, problemNote, signInPage } from './welcome.ts';
+import { howItWorks, problemNote, signInNote, signInPage } from './welcome.ts';
 
 const MODES: Record<Mode, string> = {
   safe: 'Asks about the plan, the result, installs and edits outside the plan.',
@@ -15,8 +15,10 @@ const MODES: Record<Mode, string> = {
 const IMAGE_TYPES = ['png', 'jpeg', 'gif', 'webp'] as const;
 
 export function startPage(form: StartView): TemplateResult {
-  if (form.account === 'signed-out') return signInPage(form.problem);
   const goal = draftOf('goal')?.trim();
+  const isSignedOut = form.account === 'signed-out';
+  // The answer may come when a goal is half typed, which must not vanish.
+  if (isSignedOut && !goal) return signInPage(form.problem);
   const { mode = form.mode, model = form.model } = flagsOf(form);
   const start = (): void => {
     if (goal) send({ kind: 'start', goal, flags: flagsOf(form) });
@@ -29,7 +31,7 @@ export function startPage(form: StartView): TemplateResult {
     : [{ id: form.model, name: form.model || 'Default' }, ...form.models];
   return html`<div class="start" @keydown=${onSubmitKeys(start)} @input=${() => send({ kind: 'composing' })}>
       <h1>What should be true when the work is done?</h1>
-      ${problemNote(form.problem, commandButton('doctor', 'link'))}
+      ${isSignedOut ? signInNote(form.problem) : problemNote(form.problem, commandButton('doctor', 'link'))}
       <div class="composer tall" tabindex="-1" data-focus @focus=${() => goalBox()?.focus()} @paste=${pasteImages}>
         ${textBox({ draft: 'goal', label: 'Goal', placeholder: 'Describe a feature, a fix or a refactoring' })}
         <div class="attachments">

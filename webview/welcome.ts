@@ -12,6 +12,11 @@ export function signInPage(problem: string | null): TemplateResult {
     <p class="hint">Loop works on your own Cursor account.</p>`);
 }
 
+export function signInNote(problem: string | null): Part {
+  const ways = html`${commandButton('login', 'link')} or ${commandButton('setApiKey', 'link')}`;
+  return problemNote(problem ?? 'You are signed out.', ways);
+}
+
 export function problemNote(problem: string | null, fix: unknown = nothing): Part {
   return problem
     ? html`<p class="problem" role="alert">${icon('warning', 'attention')}<span>${problem} ${fix}</span></p>`
@@ -20,9 +25,9 @@ export function problemNote(problem: string | null, fix: unknown = nothing): Par
 
 export function howItWorks(): TemplateResult {
   return html`<ol class="how">
-    <li>${icon('error', 'bad')}<span>The agent writes tests, and Loop sees them fail.</span></li>
-    <li>${icon('pass', 'good')}<span>It makes the change, and Loop sees them pass.</span></li>
-    <li>${icon('git-branch')}<span>You get a branch. Your files stay as they are.</span></li>
+    <li>${icon('error', 'bad')}<span>Tests fail before the change</span></li>
+    <li>${icon('pass', 'good')}<span>Loop sees them pass after it</span></li>
+    <li>${icon('git-branch')}<span>You get a branch to review</span></li>
   </ol>`;
 }
 

@@ -63,7 +63,7 @@ function runNode(run: Run): TreeNode {
   return {
     id,
     runId: id,
-    label: oneLine(state.goal, 60),
+    label: oneLine(state.goal, 40),
     description: inWords(headline) + taken,
     tooltip: `${oneLine(state.goal, 500)}\n\n${inWords(headline)}${taken}\n${started}, on ${oneLine(state.branch)}`,
     iconPath: new vscode.ThemeIcon(

@@ -85,7 +85,8 @@ export class Sidebar implements vscode.Disposable {
   #draw(): void {
     const { current, live } = this.#loop.runs;
     const asking = live.reduce((count, { state }) => count + state.asks.length, 0);
-    if (this.#view) this.#view.badge = asking > 0 ? { value: asking, tooltip: plural(asking, 'question') } : undefined;
+    // The editor hides a badge of 0, but keeps the last one when it is given none.
+    if (this.#view) this.#view.badge = { value: asking, tooltip: plural(asking, 'question') };
     if (!this.#told) return;
 
     const run = this.isComposing ? undefined : current;

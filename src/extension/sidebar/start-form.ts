@@ -23,6 +23,7 @@ export class StartForm implements vscode.Disposable {
   #folder = 0;
   #project: { facts?: Readers.ProjectFacts } | undefined;
   #account: { facts?: Readers.AccountFacts } | undefined;
+  #lastAccount: Readers.AccountFacts | undefined;
   #attachments: string[] = [];
   #pasted: { folder: string; count: number } | undefined;
   #isStarting = false;
@@ -46,7 +47,9 @@ export class StartForm implements vscode.Disposable {
     const cwd = folders[this.#folder]?.uri.fsPath;
     if (cwd === undefined) return { kind: 'no-folder' };
     const project = (this.#project ??= this.#read(cwd, (readers, host) => readers.readProject(host))).facts;
-    const account = (this.#account ??= this.#read(cwd, (readers, host) => readers.readAccount(host))).facts;
+    const answer = (this.#account ??= this.#read(cwd, (readers, host) => readers.readAccount(host))).facts;
+    // What was last known stands until the answer comes, so that the page does not flicker.
+    const account = (this.#lastAccount = answer ?? this.#lastAccount);
     if (!project) return undefined;
 
     const commands = room.some(project.checks, 50, (command) => room.text(command, 2000)).items;
@@ -78,7 +81,7 @@ export class StartForm implements vscode.Disposable {
   /** Reads the project again when the form is next shown, and the account too unless it was in order. */
   reset(): void {
     const facts = this.#account?.facts;
-    if (facts && (facts.status !== 'ready' || facts.problem)) this.#account = undefined;
+    if (facts && (facts.status !== 'ready' || facts.problem)) this.forgetAccount();
     this.#project = undefined;
     this.#redraw();
   }

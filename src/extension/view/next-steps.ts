@@ -36,7 +36,7 @@ const NEEDS: Partial<Record<SidebarCommand, Trait>> = {
   openTerminal: 'tryable',
 };
 
-/** What the user can do about a run now: `steps` are buttons, and `tools` are icons. */
+/** What the user can do about a run now: `steps` are buttons, and `tools` are smaller. */
 export function nextStepsOf(state: RunState): { advice: string; steps: SidebarCommand[]; tools: SidebarCommand[] } {
   const [advice, ...steps] = nextOf(state);
   const tools: SidebarCommand[] = state.ending

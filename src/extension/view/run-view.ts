@@ -83,7 +83,7 @@ function explanationOf(state: RunState): string {
   if (state.ending?.cause !== 'complete') return state.ending?.reason ?? '';
   const where = state.rounds.at(-1)?.where === 'clean' ? 'on a clean checkout' : 'in the worktree';
   return {
-    verified: `Loop saw them fail before the change and pass after it, ${where}.`,
+    verified: `Loop saw their tests fail before the change and pass after it, ${where}.`,
     checked: `The checks show nothing broken ${where}, but only a model judged the goal itself.`,
     reviewed: 'No check shows that this works. Only a model has looked at the change.',
   }[verdictOf(state)];

@@ -1,0 +1,129 @@
+import { join } from 'node:path';
+import type { Frame, FrameLocator, Locator } from 'playwright-core';
+import { startWorkbench, type Workbench, type WorkbenchOptions } from '../rig/workbench.ts';
+import type { World } from '../rig/world.ts';
+
+/** Loop in a real workbench, in the words of its user. */
+export class Editor {
+  readonly workbench: Workbench;
+  readonly sidebar: FrameLocator;
+
+  private constructor(workbench: Workbench) {
+    this.workbench = workbench;
+    this.sidebar = workbench.webview('loop-cursor');
+  }
+
+  /** Opens the world's project with the packaged extension, for the same user as the world's terminal. */
+  static async open(world: World, vsix: string, options: Partial<WorkbenchOptions> = {}): Promise<Editor> {
+    const env = { ...world.env, XDG_DATA_HOME: join(world.home, '.local/share'), ...options.env };
+    return new Editor(await startWorkbench({ ...options, folder: world.repo, vsix, env }));
+  }
+
+  get page(): Workbench['page'] {
+    return this.workbench.page;
+  }
+
+  run(title: string): Promise<void> {
+    return this.workbench.runCommand(`Loop: ${title}`);
+  }
+
+  async startGoal(goal: string): Promise<void> {
+    await this.run('Start Goal');
+    await this.workbench.type(goal, 'What should be true');
+  }
+
+  async startInSidebar(goal: string, mode = 'Auto'): Promise<void> {
+    await this.run('New Goal in Sidebar');
+    await this.box('Goal').fill(goal);
+    await this.sidebar.getByLabel('Mode').first().selectOption({ label: mode });
+    await this.press('Start Goal');
+  }
+
+  box(label: string): Locator {
+    return this.sidebar.getByRole('textbox', { name: label, exact: true });
+  }
+
+  section(title: string): Locator {
+    return this.sidebar.getByRole('region', { name: title, exact: true });
+  }
+
+  async unfold(title: string): Promise<Locator> {
+    const heading = this.section(title).getByRole('heading').getByRole('button');
+    if ((await heading.getAttribute('aria-expanded')) === 'false') await heading.click();
+    return this.section(title);
+  }
+
+  press(button: string): Promise<void> {
+    return this.sidebar.getByRole('button', { name: button, exact: true }).first().click();
+  }
+
+  sees(text: string | RegExp, within: Locator | FrameLocator = this.sidebar): Promise<void> {
+    return within.getByText(text).first().waitFor();
+  }
+
+  /** Waits for the sidebar's headline, such as "Verified". */
+  seesStatus(text: string | RegExp): Promise<void> {
+    return this.sidebar.getByRole('status').filter({ hasText: text }).waitFor();
+  }
+
+  isAsked(text: string | RegExp): Promise<void> {
+    return this.sees(text, this.section('Question'));
+  }
+
+  /** Toasts time out and hide one another, so these are read in the list of all notifications. */
+  async notifications<Result>(text: string | RegExp, use: (rows: Locator) => Promise<Result>): Promise<Result> {
+    const center = this.page.locator('.notifications-center');
+    await this.page.locator('#status\\.notifications').click();
+    const rows = center.locator('.notification-list-item').filter({ hasText: text });
+    await rows.first().waitFor();
+    const result = await use(rows);
+    if (await center.isVisible()) await this.page.locator('#status\\.notifications').click();
+    return result;
+  }
+
+  /** Waits for a notification, and returns how many there are like it. */
+  isTold(text: string | RegExp): Promise<number> {
+    return this.notifications(text, (rows) => rows.count());
+  }
+
+  answerNotification(text: string | RegExp, button: string): Promise<void> {
+    return this.notifications(text, (rows) => rows.first().getByRole('button', { name: button, exact: true }).click());
+  }
+
+  answerDialog(button: string): Promise<void> {
+    return this.page.locator('.monaco-dialog-box').getByRole('button', { name: button, exact: true }).click();
+  }
+
+  seesTab(title: string | RegExp): Promise<void> {
+    return this.page.locator('.tabs-container .tab.active').filter({ hasText: title }).waitFor();
+  }
+
+  /** Opens the tree of runs, and returns its rows. */
+  async runRows(): Promise<Locator> {
+    const heading = this.page.locator('.pane-header[aria-label^="Runs"]');
+    if ((await heading.getAttribute('aria-expanded')) === 'false') await heading.click();
+    return this.page.locator('.pane', { has: heading }).getByRole('treeitem');
+  }
+
+  async setSidebarWidth(width: number): Promise<void> {
+    const box = (await this.page.locator('.part.sidebar').boundingBox())!;
+    const { mouse } = this.page;
+    await mouse.move(box.x + box.width + 1, 300);
+    await mouse.down();
+    await mouse.move(box.x + width + 1, 300, { steps: 2 });
+    await mouse.up();
+    await mouse.move(900, 10);
+  }
+
+  /** The sidebar's document, to run a script in. */
+  async sidebarFrame(): Promise<Frame> {
+    return (await (await this.sidebar.locator('main').elementHandle())!.ownerFrame())!;
+  }
+
+  /** What the editor itself has measured: loading the bundle, and the call of `activate`. */
+  async activationMs(): Promise<number> {
+    await this.workbench.runCommand('Developer: Show Running Extensions');
+    const row = this.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Loop' });
+    return Number(/(\d+)\s*ms/.exec(await row.locator('.activation-time').innerText())![1]);
+  }
+}
