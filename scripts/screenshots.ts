@@ -1,5 +1,6 @@
 // `npm run screenshots` makes the pictures in docs/images from the real product, with a scripted model.
 // `npm run screenshots -- --every-state FOLDER` makes a sheet for each state instead: three themes at two widths.
+import assert from 'node:assert/strict';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -71,11 +72,11 @@ async function play(): Promise<void> {
   };
   await editor.box('Goal').fill(goal);
   await editor.sidebar.getByLabel('Mode').first().selectOption({ label: 'Safe' });
-  await shoot('typed', 'start.png', 460);
+  await shoot('typed', 'start.png');
   await editor.press('Start Goal');
   await answer('commands', 'Run these commands', 'Run Them');
   await editor.isAsked('Go ahead with this plan?');
-  await shoot('plan', 'asking.png', 640);
+  await shoot('plan', 'asking.png');
   await editor.press('Approve Plan');
   if (sheets) {
     await answer('command', 'git push', 'Deny');
@@ -83,6 +84,10 @@ async function play(): Promise<void> {
   }
   await editor.sees('I will look at how');
   await shoot('running', 'running.png');
+  if (sheets) {
+    await (await editor.unfold('Budget and details')).scrollIntoViewIfNeeded();
+    await shoot('running-below');
+  }
   repair.resolve();
   await answer('result', 'Accept the result?', 'Accept');
   await editor.seesStatus('Verified');
@@ -93,6 +98,8 @@ async function play(): Promise<void> {
   await editor.press('Review Changes');
   await editor.sees('breaking', editor.page.locator('.multiDiffEditor'));
   await tidy();
+  // The editor colours the code when it has nothing else to do.
+  await editor.page.waitForTimeout(8000);
   await editor.workbench.screenshot(join(folder, 'sidebar.png'));
 }
 
@@ -118,10 +125,10 @@ async function answer(state: string, question: string, button: string): Promise<
 }
 
 /** @param file The picture's name in the docs, if they have it. */
-async function shoot(state: string, file?: string, height?: number): Promise<void> {
+async function shoot(state: string, file?: string): Promise<void> {
   if (!sheets && !file) return;
   await tidy();
-  if (file && !sheets) return writeFileSync(join(folder, file), await sidebarPicture(height));
+  if (file && !sheets) return writeFileSync(join(folder, file), await sidebarPicture());
 
   const pictures: Buffer[] = [];
   for (const [theme, kind] of Object.entries(THEMES)) {
@@ -136,8 +143,9 @@ async function shoot(state: string, file?: string, height?: number): Promise<voi
   }
   const sheet = await editor.page
     .context()
-    .browser()!
-    .newPage({ viewport: { width: 1840, height: 1020 } });
+    .browser()
+    ?.newPage({ viewport: { width: 1840, height: 1020 } });
+  assert.ok(sheet);
   const images = pictures.map((picture) => `<img src="data:image/png;base64,${picture.toString('base64')}">`);
   await sheet.setContent(
     `<body style="display: flex; gap: 8px; align-items: start; background: gray">${images.join('')}`,
@@ -146,14 +154,14 @@ async function shoot(state: string, file?: string, height?: number): Promise<voi
   await sheet.close();
 }
 
-async function sidebarPicture(height?: number): Promise<Buffer> {
-  const box = (await editor.page.locator('.part.sidebar').boundingBox())!;
+async function sidebarPicture(): Promise<Buffer> {
+  const box = await editor.sidebarBox();
   // The page inside follows a resize a moment later.
   await editor.page.waitForTimeout(300);
-  return editor.page.screenshot({ clip: { ...box, height: height ?? box.height }, animations: 'disabled' });
+  return editor.page.screenshot({ clip: box, animations: 'disabled' });
 }
 
 async function tidy(): Promise<void> {
   await editor.workbench.runCommand('Notifications: Clear All Notifications');
-  await editor.page.mouse.move(900, 10);
+  await editor.page.mouse.move(200, 10);
 }

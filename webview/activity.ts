@@ -4,7 +4,7 @@ import { commandButton } from './commands.ts';
 import { icon, prose, section } from './parts.ts';
 
 const MARKS: Record<RunEvent['kind'], [icon: string, tone: Tone | 'muted']> = {
-  step: ['chevron-right', 'neutral'],
+  step: ['arrow-right', 'neutral'],
   say: ['comment', 'muted'],
   tool: ['tools', 'muted'],
   allow: ['check', 'muted'],
@@ -26,11 +26,11 @@ export function latestActivity(feed: RunEvent[]): TemplateResult {
 /** Newest first, so that nothing need scroll for the latest to be seen. */
 export function activitySection({ id, isLive }: RunView, feed: RunEvent[]): TemplateResult {
   const row = ({ at, kind, text }: RunEvent): TemplateResult =>
-    html`<li class="item tight from-${kind}" title=${new Date(at).toLocaleTimeString()}>${icon(...MARKS[kind])}<p>${prose(withoutHeading(text))}</p></li>`;
+    html`<li class="item tight from-${kind}" title=${new Date(at).toLocaleTimeString()}>${icon(...MARKS[kind])}<p class="clamped">${prose(withoutHeading(text))}</p></li>`;
   return section(
     { title: 'Activity', isOpen: isLive },
     () =>
-      html`<ol class="feed" reversed>${feed.toReversed().map(row)}</ol><p class="more">${commandButton('showLog', 'link', id)}</p>`,
+      html`<ol class="feed" aria-label="Latest events" tabindex="0">${feed.toReversed().map(row)}</ol><p class="more">${commandButton('showLog', 'link', id)}</p>`,
   );
 }
 

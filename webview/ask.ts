@@ -42,7 +42,8 @@ export function askCard(run: RunView, ask: AskView): TemplateResult {
       ${icon('bell-dot', 'attention')}<span class="grow clipped">${ask.gate} · ${GATES[ask.gate]}${ask.queued > 0 ? ` · ${ask.queued} more` : ''}</span>
       <span role="timer" title=${isAction ? 'Then it is denied' : 'Then the run pauses'}>${time(ask.deadline - now())} left</span>
     </p>
-    <h2 aria-live="assertive">${ask.title}</h2>
+    <h2>${ask.title}</h2>
+    <p class="about hint clipped">For: ${run.goal}</p>
     ${subjectOf(run, ask)}
     ${ask.isWhole ? nothing : html`<p>Only a part is shown. ${commandButton('showQuestion', 'link', run.id)}</p>`}
     <p class="hint">${prose(ask.reason)}</p>

@@ -132,7 +132,7 @@ export function notesSection({ notes: { items, more: rest }, isLive }: RunView):
   return section(
     { title: 'Worth knowing', aside: String(items.length + rest), isOpen: !isLive },
     () =>
-      html`<ul>${items.map(({ label, text }) => html`<li class="item"><p><span class="muted">${label}:</span> ${prose(text)}</p></li>`)}</ul>${more(rest)}`,
+      html`<ul>${items.map(({ label, text }) => html`<li class="item"><p class="clamped" title=${text}><span class="muted">${label}:</span> ${prose(text)}</p></li>`)}</ul>${more(rest)}`,
   );
 }
 

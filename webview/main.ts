@@ -57,7 +57,8 @@ function pageOf(page: View['page']): unknown {
 
 function otherRuns(others: View['others'] | undefined): TemplateResult | typeof nothing {
   if (!others?.items.length) return nothing;
-  return html`<nav class="others" aria-label="Other live runs">
+  return html`<nav class="others" aria-label="Other runs">
+    <p class="more">Other runs</p>
     ${others.items.map(
       ({ id, goal, headline }) =>
         html`<button class="row" title=${goal} @click=${() => send({ kind: 'command', name: 'showRun', run: id })}>

@@ -18,19 +18,26 @@ import { timelineSection } from './timeline.ts';
 /** From the top: what is happening, what to do about it, why to trust it, and how it got there. */
 export function runPage(run: RunView, changes: View['changes'], feed: RunEvent[]): TemplateResult {
   const isWhole = isUnfolded('goal') ?? false;
-  const isAtWork = run.isLive && !changes;
+  const [issues, criteria, tasks, checks] = [
+    issuesSection(run),
+    criteriaSection(run),
+    tasksSection(run),
+    checksSection(run),
+  ];
+  const [phases, convergence, notes] = [timelineSection(run), convergenceSection(run), notesSection(run)];
+  const activity = activitySection(run, feed);
+  const sections =
+    run.isLive && !changes
+      ? [phases, issues, criteria, tasks, activity, convergence, checks, notes]
+      : [issues, criteria, changesSection(run, changes), notes, checks, convergence, tasks, phases, activity];
   return html`<header>
       <h1>
-        <button class="goal" aria-expanded=${isWhole} @click=${() => setUnfolded('goal', !isWhole)}>${prose(run.goal)}</button>
+        <button class="goal clamped" aria-expanded=${isWhole} @click=${() => setUnfolded('goal', !isWhole)}>${prose(run.goal)}</button>
       </h1>
       ${standingCard(run, feed)}
       <p class="spent">${run.spent}</p>
     </header>
-    ${isAtWork ? timelineSection(run) : nothing}
-    ${issuesSection(run)}${criteriaSection(run)}${changesSection(run, changes)}${notesSection(run)}
-    ${tasksSection(run)}${checksSection(run)}${convergenceSection(run)}
-    ${isAtWork ? nothing : timelineSection(run)}
-    ${activitySection(run, feed)}${factsSection(run)}${composer(run)}`;
+    ${sections}${factsSection(run)}${composer(run)}`;
 }
 
 function factsSection({ facts }: RunView): TemplateResult {

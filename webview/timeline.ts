@@ -55,6 +55,6 @@ export function timelineSection({ timeline: { phases, since, loops }, isLive }: 
 function arrowBack({ from, to }: Timeline['loops'][number], lane: number): TemplateResult {
   const [bottom, top] = [(from + 0.5) * ROW, (to + 0.5) * ROW];
   const left = Math.max(GUTTER - 11 - lane * LANE, 1);
-  const right = GUTTER - 1;
+  const right = GUTTER - 2;
   return svg`<path d="M${right} ${bottom}H${left + 6}q-6 0 -6 -6V${top + 6}q0 -6 6 -6H${right}m-3 -3l3 3l-3 3" />`;
 }

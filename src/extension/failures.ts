@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import { LoopError, messageOf } from '../core/errors.ts';
+import { printable } from '../core/text.ts';
 import { type Buttons, execute, notify } from './messages.ts';
 
 /** Does `work`, and says whether it was done. A failure gets one message, with its fix as a button. */
@@ -9,6 +10,7 @@ export async function attempt(log: vscode.LogOutputChannel, work: () => unknown)
   } catch (error) {
     if (error instanceof vscode.CancellationError) return false;
     if (error instanceof LoopError) {
+      log.warn(printable(error.message));
       notify(
         'error',
         error.message,

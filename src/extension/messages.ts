@@ -34,7 +34,7 @@ export async function askFor(options: vscode.InputBoxOptions): Promise<string> {
 }
 
 export async function pick<Item extends vscode.QuickPickItem>(title: string, items: Item[]): Promise<Item> {
-  return given(await vscode.window.showQuickPick(items, { title, matchOnDescription: true }));
+  return given(await vscode.window.showQuickPick(items, { title, matchOnDescription: true, ignoreFocusOut: true }));
 }
 
 /** The user's answer. If they gave none, the command ends quietly. */

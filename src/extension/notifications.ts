@@ -44,10 +44,14 @@ function tellOfAsk(loop: Loop, run: Run, { id, gate, question, reason, subject }
   // Only what the notification shows whole can be allowed from it.
   const isShown = subject.kind === 'action' && question.includes(subject.text);
   const buttons: Buttons = isShown ? { 'Allow Once': answer('once'), Deny: answer('deny') } : {};
-  notify('warning', `Loop needs you (${gate}): ${question} ${isShown ? reason : ''}`, {
-    Review: () => execute('showRun', run.id),
-    ...buttons,
-  });
+  notify(
+    'warning',
+    `Loop needs you for "${oneLine(run.state.goal, 40)}". ${gate}: ${question} ${isShown ? reason : ''}`,
+    {
+      Review: () => execute('showRun', run.id),
+      ...buttons,
+    },
+  );
 }
 
 function tellOfEnd({ id, state }: Run): void {

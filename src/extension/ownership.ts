@@ -39,9 +39,8 @@ export class Ownership {
     return run;
   }
 
-  /** Whether the run is live in a process that does not end with this window. */
-  isElsewhere(run: Run): boolean {
-    return !run.state.ending && !this.#handles.has(run.id);
+  owns(run: Run): boolean {
+    return this.#handles.has(run.id);
   }
 
   /** Ends each run as interrupted, and leaves it remembered. */

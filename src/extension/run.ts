@@ -1,5 +1,6 @@
 import { statSync } from 'node:fs';
 import type { Control } from '../core/ask.ts';
+import { LoopError } from '../core/errors.ts';
 import type { RunEvent } from '../core/event.ts';
 import type { RunState } from '../core/state.ts';
 import { answerRun, tellRun } from '../engine/control.ts';
@@ -66,7 +67,9 @@ export class Run {
 
   /** Catches up with what other processes have done to it, and joins it if one of them runs it. */
   refresh(): Promise<void> {
-    return (this.#refreshing ??= this.#catchUp().finally(() => (this.#refreshing = undefined)));
+    return (this.#refreshing ??= this.#catchUp()
+      .catch(unlessUnreadable)
+      .finally(() => (this.#refreshing = undefined)));
   }
 
   async send(control: Control): Promise<void> {
@@ -97,6 +100,12 @@ export class Run {
     this.state = state;
     this.#listener.changed(this, before);
   }
+}
+
+/** A run that is not saved yet, is damaged, or has an owner that does not answer is tried again at the next look. */
+export function unlessUnreadable(error: unknown): undefined {
+  if (!(error instanceof LoopError)) throw error;
+  return undefined;
 }
 
 function isNews({ kind }: RunEvent): boolean {

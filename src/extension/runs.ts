@@ -1,11 +1,12 @@
 import * as vscode from 'vscode';
-import { LoopError } from '../core/errors.ts';
+
 import type { RunEvent } from '../core/event.ts';
 import type { RunState } from '../core/state.ts';
 import { currentState, type RunHandle } from '../engine/handle.ts';
+import { isClaimed } from '../store/lock.ts';
 import { RunFolder, runIds } from '../store/run-folder.ts';
 import { openCheckouts } from './folders.ts';
-import { Run, type RunListener } from './run.ts';
+import { Run, type RunListener, unlessUnreadable } from './run.ts';
 import { isTaken, TRAITS } from './view/traits.ts';
 
 const PAGE = 20;
@@ -106,12 +107,12 @@ export class Runs implements vscode.Disposable {
     for (const [index, { checkout, id }] of stored.entries()) {
       if (this.#known.has(id) || (index >= this.#limit && !isDeep)) continue;
       const folder = new RunFolder(checkout, id);
-      if (index >= this.#limit && folder.list('lock').length === 0) continue;
+      if (index >= this.#limit && !isClaimed(folder)) continue;
       const state = await currentState(folder).catch(unlessUnreadable);
       if (state) this.#add(folder, state);
     }
     // An owner that is suspended must not hold up the others.
-    for (const run of this.#known.values()) void run.refresh().catch(unlessUnreadable).catch(this.#onTrouble);
+    for (const run of this.#known.values()) void run.refresh().catch(this.#onTrouble);
     this.hasMore = stored.slice(this.#limit).some(({ id }) => !this.#known.has(id));
     if (before !== `${this.#known.size} ${this.hasMore}`) this.#changes.fire(undefined);
   }
@@ -137,10 +138,4 @@ export class Runs implements vscode.Disposable {
     if (hasBegun && (!this.#current || this.#current.state.ending)) this.#current = run;
     this.#changes.fire({ run, before });
   }
-}
-
-/** A run that is not saved yet, is damaged, or has an owner that does not answer is tried again at the next look. */
-function unlessUnreadable(error: unknown): undefined {
-  if (!(error instanceof LoopError)) throw error;
-  return undefined;
 }

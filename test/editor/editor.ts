@@ -1,7 +1,11 @@
+import assert from 'node:assert/strict';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, FrameLocator, Locator } from 'playwright-core';
 import { startWorkbench, type Workbench, type WorkbenchOptions } from '../rig/workbench.ts';
 import type { World } from '../rig/world.ts';
+
+const PATIENCE_MS = 60_000;
 
 /** Loop in a real workbench, in the words of its user. */
 export class Editor {
@@ -73,11 +77,14 @@ export class Editor {
   /** Toasts time out and hide one another, so these are read in the list of all notifications. */
   async notifications<Result>(text: string | RegExp, use: (rows: Locator) => Promise<Result>): Promise<Result> {
     const center = this.page.locator('.notifications-center');
-    await this.page.locator('#status\\.notifications').click();
     const rows = center.locator('.notification-list-item').filter({ hasText: text });
-    await rows.first().waitFor();
+    // The list closes by itself whenever it has become empty.
+    for (const deadline = Date.now() + PATIENCE_MS; !(await rows.first().isVisible()); await sleep(100)) {
+      assert.ok(Date.now() < deadline, `No notification says ${text}`);
+      if (!(await center.isVisible())) await this.page.locator('#status\\.notifications').click();
+    }
     const result = await use(rows);
-    if (await center.isVisible()) await this.page.locator('#status\\.notifications').click();
+    await center.locator('.codicon-notifications-hide').dispatchEvent('click');
     return result;
   }
 
@@ -105,19 +112,23 @@ export class Editor {
     return this.page.locator('.pane', { has: heading }).getByRole('treeitem');
   }
 
+  async sidebarBox(): Promise<{ x: number; y: number; width: number; height: number }> {
+    return (await this.page.locator('.part.sidebar').boundingBox())!;
+  }
+
   async setSidebarWidth(width: number): Promise<void> {
-    const box = (await this.page.locator('.part.sidebar').boundingBox())!;
+    const box = await this.sidebarBox();
     const { mouse } = this.page;
     await mouse.move(box.x + box.width + 1, 300);
     await mouse.down();
     await mouse.move(box.x + width + 1, 300, { steps: 2 });
     await mouse.up();
-    await mouse.move(900, 10);
+    await mouse.move(200, 10);
   }
 
   /** The sidebar's document, to run a script in. */
   async sidebarFrame(): Promise<Frame> {
-    return (await (await this.sidebar.locator('main').elementHandle())!.ownerFrame())!;
+    return (await (await this.sidebar.locator('main').elementHandle()).ownerFrame())!;
   }
 
   /** What the editor itself has measured: loading the bundle, and the call of `activate`. */

@@ -1,9 +1,11 @@
 import { join } from 'node:path';
 import type { Flags } from '../../config/settings.ts';
-import type { Host } from '../../engine/host.ts';
+
 import { totalsOf } from '../../core/spending.ts';
 import type { RunState } from '../../core/state.ts';
+import { withAgents } from '../../engine/agents.ts';
 import { sendToBackground } from '../../engine/background.ts';
+import type { Host } from '../../engine/host.ts';
 import { settingsFor } from '../../engine/project.ts';
 import { updateRun } from '../../engine/result.ts';
 import { continueRun, resumeRun } from '../../engine/resume.ts';
@@ -28,7 +30,12 @@ export const RESUMING: Commands = {
     );
   }),
   update: onRun('takeable', async (run, loop) => {
-    if (await whileShowing('updating', () => updateRun(run.folder))) await resume(loop, run, {});
+    const hasMoved = await whileShowing('updating', async () => {
+      // A verified run is not given up unless it can be verified again.
+      await withAgents(await loop.hosts.key(), run.state.settings, (agents) => agents.check());
+      return updateRun(run.folder);
+    });
+    if (hasMoved) await resume(loop, run, {});
     else notify('info', 'The run is up to date with your checkout.');
   }),
   background: onRun('unfinished', async (run, loop) => {

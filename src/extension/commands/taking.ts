@@ -1,3 +1,4 @@
+import * as vscode from 'vscode';
 import { LoopError } from '../../core/errors.ts';
 import { savepointLabel } from '../../core/summary.ts';
 import { oneLine, plural } from '../../core/text.ts';
@@ -13,15 +14,18 @@ import { type Commands, onRun } from './command.ts';
 
 const UNVERIFIED = 'The run is not complete, so this work is not verified.';
 
+/** A notification with a button is shown whole, and these may end in a warning. */
+const SOURCE_CONTROL = { 'Open Source Control': () => vscode.commands.executeCommand('workbench.view.scm') };
+
 export const TAKING: Commands = {
   apply: onRun('takeable', async (run) => {
     if (!isComplete(run)) await confirm('Apply unfinished work to your files?', about(run, UNVERIFIED), 'Apply');
-    notify('info', await whileShowing('applying', () => applyRun(run.folder)));
+    notify('info', await whileShowing('applying', () => applyRun(run.folder)), SOURCE_CONTROL);
   }),
   merge: onRun('takeable', async (run) => {
     const effect = isComplete(run) ? 'Its commits are added to the branch that you have checked out.' : UNVERIFIED;
     await confirm('Merge this run into your branch?', about(run, effect), 'Merge');
-    notify('info', await whileShowing('merging', () => mergeRun(run.folder)));
+    notify('info', await whileShowing('merging', () => mergeRun(run.folder)), SOURCE_CONTROL);
   }),
   discard: onRun('ended', async (run) => {
     const effect = 'Its branch, worktree and transcripts are removed. Its commits stay under refs/loop/.';
@@ -35,8 +39,8 @@ export const TAKING: Commands = {
       about(run, 'Its code and its state go back together. This can be undone.'),
       'Unwind',
     );
-    const undo = await whileShowing('unwinding', () => unwindRun(run.folder, id));
-    notify('info', `Rewound to savepoint ${id}.`, {
+    const { undo, aside = '' } = await whileShowing('unwinding', () => unwindRun(run.folder, id));
+    notify('info', `Rewound to savepoint ${id}. ${aside}`, {
       Resume: () => execute('resume', run.id),
       Undo: () => execute('unwind', { runId: run.id, savepoint: undo }),
     });

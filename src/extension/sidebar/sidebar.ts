@@ -117,8 +117,8 @@ export class Sidebar implements vscode.Disposable {
 
   #viewOf(run: Run, room: Room): View['page'] {
     const view = runViewOf(run.state, room);
-    const isElsewhere = this.#loop.ownership.isElsewhere(run);
-    return { ...view, id: run.id, tools: view.tools.filter((name) => name !== 'background' || !isElsewhere) };
+    const isOwn = this.#loop.ownership.owns(run);
+    return { ...view, id: run.id, tools: view.tools.filter((name) => name !== 'background' || isOwn) };
   }
 
   #tell<Name extends keyof View>(name: Name, part: View[Name]): void {

@@ -1,11 +1,13 @@
 import { realpathSync } from 'node:fs';
+import { findChecks } from '../../checks/find.ts';
 import { LoopError, messageOf } from '../../core/errors.ts';
 import type { Mode } from '../../core/steps.ts';
+import { unique } from '../../core/text.ts';
 import { withAgents } from '../../engine/agents.ts';
 import { estimate } from '../../engine/estimate.ts';
 import type { Host } from '../../engine/host.ts';
 import { settingsFor } from '../../engine/project.ts';
-import { findChecks } from '../../checks/find.ts';
+
 import { findCheckout } from '../../system/paths.ts';
 import type { StartView } from '../protocol.ts';
 import { roughly } from '../view/run-view.ts';
@@ -34,7 +36,7 @@ export function readProject(host: Host): ProjectFacts {
     const areFound = verify.length === 0;
     const checks = areFound ? findChecks(cwd, checkout ?? cwd).map(({ command }) => command) : verify;
     const { best, worst, basis } = estimate(checkout, { isSpec: false, maxCycles: max_cycles });
-    const text = `About ${best.calls} to ${worst.calls} agent calls`;
+    const text = `About ${unique([best.calls, worst.calls]).join(' to ')} agent calls`;
     const tokens = `${roughly(best.tokens)} to ${roughly(worst.tokens)} tokens.`;
     return { mode, model, checks, areFound, estimate: { text, basis: `${tokens} ${basis}` } };
   } catch (error) {

@@ -38,7 +38,10 @@ export function runViewOf(state: RunState, room: Room): RunView {
     label: 'Assumed',
     text: `${question} ${assumption}`,
   }));
-  const notes = [...state.findings.map(({ kind, text }) => ({ label: FINDINGS[kind], text })), ...assumptions];
+  const notes = [
+    ...state.findings.map(({ kind, text }) => ({ label: FINDINGS[kind], text: text.replace(/^G\d denied /, '') })),
+    ...assumptions,
+  ];
   const { calls, tokens } = totalsOf(state);
   return {
     kind: 'run',
@@ -132,7 +135,7 @@ function factsOf(state: RunState): [label: string, value: string][] {
     ['Cycles', `${state.cycle} of ${usedBefore.cycles + settings.max_cycles}`],
     ['Calls', `${calls} of ${settings.max_calls}`],
     ['Tokens', roughly(tokens) + (settings.max_tokens ? ` of ${roughly(settings.max_tokens)}` : '')],
-    ['Cost', costOf(state) + (settings.max_dollars ? ` of $${settings.max_dollars}` : '')],
+    ['Cost', costOf(state) + (settings.max_dollars ? ` (budget $${settings.max_dollars})` : '')],
     ['Time', `${duration(spent.workMs)} of ${settings.max_hours}h`],
     ['Mode', settings.mode],
     ['Model', settings.model ?? 'default'],

@@ -29,6 +29,14 @@ describe("Loop's commands", () => {
     assert.ok(!existsSync(join(repo, '.cursor')));
   });
 
+  it('create nothing without git', async () => {
+    const { PATH } = process.env;
+    process.env.PATH = '';
+    const hasStarted = await run('startGoal', GOAL);
+    process.env.PATH = PATH;
+    assert.deepEqual([hasStarted, existsSync(join(repo, '.cursor'))], [false, false]);
+  });
+
   it('write config.json with the checks that Loop finds', async () => {
     assert.ok(await run('init'));
     assert.deepEqual(JSON.parse(read('.cursor/loop-cursor/config.json')).verify, ['npm test']);
