@@ -62,7 +62,7 @@ export class Editor {
   }
 
   sees(text: string | RegExp, within: Locator | FrameLocator = this.sidebar): Promise<void> {
-    return within.getByText(text).first().waitFor();
+    return within.getByText(text).filter({ visible: true }).first().waitFor();
   }
 
   /** Waits for the sidebar's headline, such as "Verified". */
