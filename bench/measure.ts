@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { World } from '../test/rig/world.ts';
+import { type Files, World } from '../test/rig/world.ts';
 
 export interface Figure {
   what: string;
@@ -58,6 +58,13 @@ export async function shell(
     reject: false,
   });
   return { ok: !failed, stdout };
+}
+
+/** Commits the shop project with `files`, packed as in a repository that has been lived in. */
+export function packedProject(w: World, files: Files): void {
+  w.write({ '.config/git/config': '[gc]\nauto = 0\n' }, w.home);
+  w.project(files);
+  w.git('gc', '-q');
 }
 
 /** Source files, a hundred to a folder. */

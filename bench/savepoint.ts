@@ -5,12 +5,12 @@ import { placesOf } from '../src/engine/places.ts';
 import type { Run } from '../src/engine/run.ts';
 import { scopeOf } from '../src/engine/scope.ts';
 import { settle } from '../src/engine/settle.ts';
-import { makeLoopFolder, newRunFolder } from '../src/store/runs.ts';
+import { newRunFolder } from '../src/store/runs.ts';
 import { keepSavepoint } from '../src/store/savepoints.ts';
 import { Repository } from '../src/workspace/repository.ts';
 import { stateWith } from '../test/rig/states.ts';
 import type { World } from '../test/rig/world.ts';
-import { compare, type Figure, filler, inWorld, shell, timed } from './measure.ts';
+import { compare, type Figure, filler, inWorld, packedProject, shell, timed } from './measure.ts';
 
 export async function measure(): Promise<Figure[]> {
   const figures: Figure[] = [];
@@ -28,10 +28,8 @@ export async function measure(): Promise<Figure[]> {
 /** Runs the engine's own code for the end of a step, in this process, where it can be timed alone. */
 async function afterSteps(w: World, changed: number): ReturnType<typeof compare> {
   const files = filler(50_000);
-  w.project(files);
-  w.git('gc', '-q');
+  packedProject(w, files);
   process.env.XDG_DATA_HOME = w.home;
-  makeLoopFolder(w.repo);
   const folder = newRunFolder(w.repo);
   const repository = await Repository.open(w.repo, folder.runId);
   const [base, places] = [await repository.snapshot('HEAD'), placesOf(folder)];

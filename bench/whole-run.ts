@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { quote } from '../src/system/shell.ts';
 import { TESTS } from '../test/rig/shop.ts';
 import type { World } from '../test/rig/world.ts';
-import { compare, type Figure, filler, inWorld, shell, timed } from './measure.ts';
+import { compare, type Figure, filler, inWorld, packedProject, shell, timed } from './measure.ts';
 
 const SETUP = 'mkdir -p node_modules';
 
@@ -11,9 +11,7 @@ export async function measure(): Promise<Figure[]> {
   const figures: Figure[] = [];
   for (const files of [100, 50_000]) {
     const times = await inWorld((w) => {
-      w.project({ ...filler(files), '.cursor/worktrees.json': { 'setup-worktree': [SETUP] } });
-      // As in a repository that has been lived in: packed, and with an index that git trusts.
-      w.git('gc', '-q');
+      packedProject(w, { ...filler(files), '.cursor/worktrees.json': { 'setup-worktree': [SETUP] } });
       let floors = 0;
       return compare(
         3,

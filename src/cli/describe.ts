@@ -48,13 +48,18 @@ export function printRun(folder: RunFolder, state: RunState, json: boolean | und
       : []),
     [
       'Spent',
-      `${plural(calls, 'call')}, ${plural(tokens, 'token')}, cost ${costOf(state)}, ${duration(state.spent.workMs)}`,
+      `${plural(calls, 'call')}, ${plural(tokens, 'token')}, cost: ${costOf(state)}, ${duration(state.spent.workMs)}`,
     ],
     ...(state.wait ? [['Retry', `in ${duration(state.wait.until - Date.now())}, or now with: loop-cursor retry`]] : []),
     ...(state.ending?.cause === 'plan-only' ? [['Plan', folder.file('artifacts/plan.md')]] : []),
     ...(state.ending && folder.has('report.md') ? [['Report', folder.file('report.md')]] : []),
     ...(state.taken ? [['Result', state.taken.how]] : []),
-    ...(state.ending && !state.taken ? [['Next', ENDINGS[state.ending.cause].next]] : []),
+    ...(state.ending && !state.taken
+      ? [
+          ['Next', ENDINGS[state.ending.cause].next],
+          ['', `loop-cursor ${status === 'complete' ? 'diff | apply | merge' : 'resume'} | continue "…" | discard`],
+        ]
+      : []),
   ];
   print(`\n${table(rows)}`);
   for (const ask of state.asks) print(`\n${describeAsk(ask, state)}\n${howToAnswer(state)}`);

@@ -5,7 +5,7 @@ import { activityOf } from '../core/summary.ts';
 import { clip, duration, plural } from '../core/text.ts';
 import type { RunHandle } from '../engine/handle.ts';
 import { describeAsk, describeEvent, howToAnswer, printRun } from './describe.ts';
-import { type Common, isAttended } from './options.ts';
+import { type Common, isAttended, isInForeground } from './options.ts';
 import { remark } from './output.ts';
 import { askUser } from './questions.ts';
 
@@ -20,7 +20,10 @@ export async function runToEnd(handle: RunHandle, options: Common): Promise<RunS
     isStopping = true;
     void handle.send({ kind: 'stop' });
   };
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) process.on(signal, stop);
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  // Under nohup there is no terminal to lose.
+  const hasTerminal = process.stderr.isTTY;
+  process.on('SIGHUP', () => void (hasTerminal && handle.send({ kind: 'release' }).catch(() => {})));
   return follow(handle, options);
 }
 
@@ -32,7 +35,7 @@ export function conclude(handle: RunHandle, state: RunState, options: Common): v
 
 /** Shows a run as it goes, and puts its questions to the user. In a terminal, one live line stays below the rest. */
 export async function follow(handle: RunHandle, options: Common): Promise<RunState> {
-  const hasLiveLine = process.stderr.isTTY && !options.quiet && process.env.TERM !== 'dumb';
+  const hasLiveLine = !options.quiet && process.env.TERM !== 'dumb' && isInForeground();
   const shown = new Set<string>();
   let asking: { id: string; abort: AbortController } | undefined;
   /** Lines wait while the user types. */
@@ -58,6 +61,7 @@ export async function follow(handle: RunHandle, options: Common): Promise<RunSta
       .catch(() => {})
       .then(() => {
         asking = undefined;
+        if (handle.state.asks.some(({ id }) => id === ask.id)) say(`\n${howToAnswer(state)}`);
         for (const line of held.splice(0)) say(...line);
         onState(handle.state);
       });
@@ -65,7 +69,8 @@ export async function follow(handle: RunHandle, options: Common): Promise<RunSta
   const unwatch = handle.watch((update) => {
     if (update.kind === 'state') return onState(update.state);
     const line = describeEvent(update.event, options);
-    if (line && update.event.kind !== 'end') say(...line);
+    // Questions and the end are shown in full.
+    if (line && update.event.kind !== 'end' && !/^G\d asks: /.test(update.event.text)) say(...line);
   });
   onState(handle.state);
 
@@ -86,6 +91,7 @@ export async function follow(handle: RunHandle, options: Common): Promise<RunSta
 function liveLine(state: RunState): string {
   const { calls, tokens } = totalsOf(state);
   const now = state.timeline.at(-1);
+  if (state.asks.length > 0) return 'Waiting for your answer';
   const doing = state.wait
     ? `Retrying in ${duration(state.wait.until - Date.now())}`
     : `${activityOf(state)}${now?.phase && state.step === 'design' ? `: ${now.phase}` : ''} ${duration(Date.now() - (now?.at ?? state.startedAt))}`;

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { type Command, InvalidArgumentError } from 'commander';
 import { projectAt } from '../engine/host.ts';
 import type { RunFolder } from '../store/run-folder.ts';
@@ -47,7 +48,15 @@ export function wholeNumber(value: string): number {
 
 /** Whether a person can both see a question and answer it. */
 export function isAttended(): boolean {
-  return Boolean(process.stdin.isTTY && process.stderr.isTTY);
+  return Boolean(process.stdin.isTTY) && isInForeground();
+}
+
+/** A job in the shell's background that read from the terminal would be suspended. */
+export function isInForeground(): boolean {
+  if (!process.stderr.isTTY) return false;
+  if (process.platform === 'win32') return true;
+  const { stdout, error } = spawnSync('ps', ['-o', 'stat=', '-p', String(process.pid)], { encoding: 'utf8' });
+  return error !== undefined || stdout.includes('+');
 }
 
 export function keyFromEnvironment(): string | undefined {

@@ -1,9 +1,17 @@
-import { withAuditIssues, withFeedbackIssue, withFindings, withReviewIssues, withRoundIssues } from './issues.ts';
+import {
+  isBlocking,
+  openIssues,
+  withAuditIssues,
+  withFeedbackIssue,
+  withFindings,
+  withReviewIssues,
+  withRoundIssues,
+} from './issues.ts';
 import type { ReviewReport } from './reports.ts';
 import { hasDesignsLeft } from './routing.ts';
 import { baselineOf, isPastImplement, isTrulyRed, nextTasks, troubles } from './standing.ts';
 import type { Design, Finding, Round, RunState, Snapshot } from './state.ts';
-import { clip, listSome, plural, unique } from './text.ts';
+import { clip, listSome, oneLine, plural, unique } from './text.ts';
 import { provenCount, verdictOf } from './verdict.ts';
 import type { Approval, Committed, Equipment, Implemented, Proven, Written } from './work.ts';
 
@@ -34,9 +42,11 @@ export function afterPrepare(state: RunState, equipment: Equipment): RunState {
 export function afterDesign(state: RunState, design: Design): RunState {
   const old = state.design?.criteria ?? [];
   const kept = old.filter(({ id, text }) => design.criteria.some((now) => now.id === id && now.text === text));
+  const planned = design.tasks.flatMap(({ files }) => files);
+  // A proof that has lost its criteria must still pass, unless the new plan means to change its tests.
   const proofs = state.proofs
     .map((proof) => ({ ...proof, criteria: proof.criteria.filter((id) => kept.some((one) => one.id === id)) }))
-    .filter((proof) => proof.criteria.length > 0);
+    .filter((proof) => proof.criteria.length > 0 || !proof.files.some((file) => planned.includes(file)));
   const dropped = old
     .filter(
       (criterion) => !kept.includes(criterion) && state.proofs.some((proof) => proof.criteria.includes(criterion.id)),
@@ -70,12 +80,13 @@ export function afterEquip(state: RunState, equipment: Equipment): RunState {
 
 export function afterTests(state: RunState, written: Written): RunState {
   const { frozen, inline, redBase, summary } = written;
+  const isUntouched = redBase.tree === state.redBase?.tree;
   const isReplaced = (id: string): boolean => written.proofs.some((proof) => proof.criteria.includes(id));
   const kept = state.proofs
     .map((proof) => ({ ...proof, criteria: proof.criteria.filter((id) => !isReplaced(id)) }))
-    .filter((proof) => proof.criteria.length > 0)
+    .filter((proof) => proof.criteria.length > 0 || (isUntouched && written.proofs.length === 0))
     // Any change to the tests or their fixtures may have changed what fails.
-    .map((proof) => (redBase.tree === state.redBase?.tree ? proof : { ...proof, before: null }));
+    .map((proof) => (isUntouched ? proof : { ...proof, before: null }));
   const dispute = state.dispute && { ...state.dispute, ruling: state.dispute.ruling ?? summary };
   const outcome = written.head.tree === state.head.tree ? 'left as it was' : 'changed';
   const ruled: Finding[] =
@@ -136,7 +147,10 @@ export function afterReview(state: RunState, report: ReviewReport): RunState {
 }
 
 export function afterRevert(state: RunState): RunState {
-  const text = 'A repair of the P2 issues failed, so the last clean commit is handed over.';
+  const why = openIssues(state)
+    .filter(isBlocking)
+    .map(({ severity, description }) => ` ${severity}: ${oneLine(description, 300)}`);
+  const text = `A repair of the P2 issues failed, so the last clean commit is handed over.${why.slice(0, 5).join('')}`;
   return withFindings({ ...state, ...state.fallback, fallback: null, dispute: null }, [{ kind: 'notice', text }]);
 }
 
@@ -145,8 +159,9 @@ export function afterResultApproval(state: RunState, { comments }: Approval): Ru
 }
 
 export function afterHandOver(state: RunState, head: Snapshot): RunState {
+  const isAllGreen = state.rounds.at(-1)?.results.every(({ as }) => as !== 'tolerated');
   const reason = {
-    verified: `${provenCount(state)}, the checks are green and the review is clean`,
+    verified: `${provenCount(state)}, the checks are ${isAllGreen ? 'green' : 'no worse than before'} and the review is clean`,
     checked: `Nothing broke and the review is clean, but with ${provenCount(state)} a model judged the goal`,
     reviewed: 'The project has no check that shows anything, so nothing was tested',
   }[verdictOf(state)];
@@ -188,7 +203,8 @@ function shrinkage(state: RunState, round: Round): Finding[] {
   const earlier = [...state.baseline, ...state.proofs.flatMap((proof) => proof.before?.run ?? [])];
   return round.results.flatMap(({ run }): Finding[] => {
     const [now, then] = [run.tests, earlier.find((old) => old.command === run.command)?.tests];
-    if (!now || !then || run.outcome !== 'passed' || then.unloaded.length > 0) return [];
+    if (!now || !then || !['passed', 'failed'].includes(run.outcome) || now.unloaded.length + then.unloaded.length > 0)
+      return [];
     const [ran, ranBefore] = [now.passed + now.failed, then.passed + then.failed];
     const skips = listSome(now.skipping.filter((name) => !then.skipping.includes(name)));
     const texts = [

@@ -21,9 +21,15 @@ export function withRoundIssues(state: RunState, round: Round): RunState {
   const reds = round.results.filter((result) => result.as === 'red');
   const ran = round.results.map((result) => result.run.command);
   const place = round.where === 'clean' ? ' on a clean checkout' : '';
-  const sightings = reds.map((result) =>
-    blocker(result.run.command, `\`${result.run.command}\`${place} ${result.why}`, signatureOf(result.run)),
-  );
+  const sightings = reds.map(({ run, role, why }): Sighting => {
+    const sighting = blocker(run.command, `\`${run.command}\`${place} ${why}`, signatureOf(run));
+    // A check of the design's that still names nothing after a repair is the design's mistake.
+    const isMisnamed =
+      role === 'design' &&
+      run.outcome === 'missing' &&
+      openIssues(state, 'check').some(({ subject }) => subject === run.command);
+    return isMisnamed ? { ...sighting, level: 'design' } : sighting;
+  });
   return record(state, 'check', sightings, (issue) => reds.length === 0 || ran.includes(issue.subject));
 }
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import type { Check, CheckResult, TestResults } from './check.ts';
 import type { CheckRun, Judged, Proof } from './state.ts';
 import { duration, listSome, oneLine, plural } from './text.ts';
@@ -14,9 +15,11 @@ export function judgeCheck(check: Check, run: CheckResult, baseline: CheckRun | 
 
   const fresh = newFailures(run.tests, [baseline]);
   if (fresh.length > 0) return red(`failed: ${listSome(fresh)}`);
-  return isNoWorse(run, baseline)
-    ? { as: 'tolerated', why: `${causeOf(run)}, as it did before the change` }
-    : red(causeOf(run));
+  if (!isNoWorse(run, baseline)) return red(causeOf(run));
+  return {
+    as: 'tolerated',
+    why: `${causeOf(run)}, as it did before the change${run.tests ? '' : ', so a new failure would not show'}`,
+  };
 }
 
 function isNoWorse(run: CheckResult, baseline: CheckResult): boolean {
@@ -31,12 +34,22 @@ function isNoWorse(run: CheckResult, baseline: CheckResult): boolean {
   return failsAsBefore && now.failed <= then.failed && baseline.outcome !== 'no-tests';
 }
 
-/** What a proof's run without the implementation shows. */
+/** All that is known beside a proof's own run. */
+export interface Circumstances {
+  baseline: CheckRun[];
+  /** The names of the tests that passed, where the runner lists them. */
+  passing: string[] | null;
+}
+
+/**
+ * What a proof's run without the implementation shows.
+ * @param known.isNew Whether the tests step wrote these tests, rather than pointing to old ones.
+ * @param known.claimed The names that other proofs give as theirs.
+ */
 export function judgeBefore(
   proof: Proof,
   run: CheckRun,
-  baseline: CheckRun[],
-  isNew: boolean,
+  known: Circumstances & { isNew: boolean; claimed: string[] },
 ): NonNullable<Proof['before']> {
   if (run.outcome === 'passed') return { run, as: 'guard', failing: [] };
   if (run.outcome === 'missing' || run.outcome === 'no-tests') return { run, as: 'void', failing: [] };
@@ -44,19 +57,29 @@ export function judgeBefore(
   if (!tests || run.outcome === 'timed-out') return { run, as: 'red', failing: [] };
 
   // What failed before these tests were written says nothing about them.
-  const fresh = isNew ? newFailures(tests, baseline) : [...tests.failing, ...tests.unloaded];
+  const fresh = known.isNew ? newFailures(tests, known.baseline) : [...tests.failing, ...tests.unloaded];
   const failing = fresh.filter((name) => tests.failing.includes(name));
-  const own = failing.filter((name) => proof.names.some((given) => name.includes(given)));
+  const own = failing.filter(isAmongNames(proof.names));
+  if (own.length > 0) return { run, as: 'red', failing: own };
+  // One criterion cannot borrow another's red test.
+  if (known.passing?.some(isAmongNames(proof.names))) return { run, as: 'guard', failing: [] };
+  const unclaimed = failing.filter((name) => proof.names.length === 0 || !isAmongNames(known.claimed)(name));
   const unnamed = tests.failed > tests.failing.length || (run.outcome === 'unloaded' && tests.unloaded.length === 0);
-  return { run, as: fresh.length > 0 || unnamed ? 'red' : 'void', failing: own.length > 0 ? own : failing };
+  const isRed = unclaimed.length > 0 || fresh.length > failing.length || unnamed;
+  return { run, as: isRed ? 'red' : 'void', failing: unclaimed };
+}
+
+function isAmongNames(titles: string[]): (name: string) => boolean {
+  return (name) => titles.some((title) => name.includes(title));
 }
 
 /**
  * A proof is green when the very tests that were red have run and passed. An exit code alone is not enough, since
  * the code under test can exit early, or have its tests skipped.
- * @param passing The names of the tests that passed, where the runner lists them.
+ * @param known.source The text of the proof's files.
  */
-export function judgeProof(proof: Proof, run: CheckResult, passing: string[] | null, baseline: CheckRun[]): Judgement {
+export function judgeProof(proof: Proof, run: CheckResult, known: Circumstances & { source: string }): Judgement {
+  const { passing, baseline, source } = known;
   const { before } = proof;
   const [now, then] = [run.tests, before?.run.tests];
   const onlyOldFailures =
@@ -80,8 +103,21 @@ export function judgeProof(proof: Proof, run: CheckResult, passing: string[] | n
   const isOldSkip = (name: string): boolean =>
     [...baseline, before.run].some((old) => old.tests?.skipping.includes(name));
   if (now.skipped > excused || !now.skipping.every(isOldSkip)) return red(`skipped ${plural(now.skipped, 'test')}`);
+  // A command that runs other files too says nothing of these by its count.
+  if (passing && source && before.failing.length === 0) {
+    const isOwn = (name: string): boolean => isAmongNames(proof.names)(name) || source.includes(titleStartOf(name));
+    if (passing.some(isOwn)) return GREEN;
+    if (!proof.files.some((file) => proof.command.includes(posix.parse(file).name)))
+      return red(`passed no test of ${listSome(proof.files)}`);
+  }
   const due = (then?.passed ?? 0) + Math.max(before.failing.length, 1);
   return now.passed < due ? red(`passed ${plural(now.passed, 'test')} where ${due} were due`) : GREEN;
+}
+
+/** The start of a test's own title, which is in its file even where the rest is computed. */
+function titleStartOf(name: string): string {
+  const title = name.split(/ › |::/).at(-1) ?? name;
+  return (/^[^/[(]+/.exec(title)?.[0] ?? title).trim().slice(0, 12);
 }
 
 /** Tests that fail, and files that do not load, that did not at the baseline. */

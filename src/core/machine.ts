@@ -183,6 +183,9 @@ export function endingOf(error: unknown): Ending {
   if (error instanceof Halt) return error.ending;
   const reason = messageOf(error);
   if (['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? ''))
-    return { cause: 'disk-full', reason: `The disk is full: ${reason}` };
+    return {
+      cause: 'disk-full',
+      reason: reason.startsWith('The disk is full') ? reason : `The disk is full: ${reason}`,
+    };
   return { cause: error instanceof LoopError && error.kind === 'auth' ? 'auth' : 'error', reason };
 }

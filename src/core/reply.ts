@@ -9,10 +9,11 @@ export type Reading<Report> =
   | { kind: 'blocked'; reason: string }
   | { kind: 'unreadable'; problem: string };
 
-// A marker opens a block only where a line ends or an object follows, so one that is merely quoted does not.
-const OPENING = /<<<\s*LOOP_STATE\s*>>>(?=[ \t*`]*(?:json\w?)?[ \t]*(?:\r?\n|\{(?!\s*\\)))/gi;
+// A marker opens a block where an object follows it or it has a line to itself, and so not where it is merely quoted.
+const OPENING =
+  /<<<\s*LOOP_STATE\s*>>>(?=[\s*`]{0,40}(?:json\w?\s*)?\{(?!\s*\\))|^[ \t*`]{0,9}<<<LOOP_STATE>>>(?=[ \t*`]*\r?\n)/gim;
 const CLOSING = /<<<\s*(?:END_|\/)LOOP_STATE\s*>>>/gi;
-const NOT_BLOCKED = /^(|no|none|null|false|n\/a|not blocked)\.?$/i;
+const NOT_BLOCKED = /^(|no|none|null|false|n\/a|nothing|not blocked)\.?$/i;
 const MAX_BLOCK = 500_000;
 
 /** Reads the last block of a reply. */
@@ -35,7 +36,10 @@ export function readReply<Report>(reply: string, schema: z.ZodType<Report>): Rea
 }
 
 function parseBlock(rest: string): unknown {
-  const closing = [...rest.matchAll(CLOSING)].at(-1);
+  // A marker that is quoted in a string, or talked of afterwards, closes nothing.
+  const closings = [...rest.matchAll(CLOSING)];
+  const closing =
+    closings.find(({ index }) => /\n[ \t*`]*$/.test(rest.slice(Math.max(index - 20, 0), index))) ?? closings.at(-1);
   const block = rest.slice(0, closing?.index).replace(/^[\s*`]*(?:json\w?)?/i, '');
   if (block.length > MAX_BLOCK) throw new Error(`it is longer than ${MAX_BLOCK} characters`);
   const json = withoutClosingFence(block).trim();
@@ -51,7 +55,7 @@ function parseBlock(rest: string): unknown {
 
 function withoutClosingFence(block: string): string {
   const end = block.lastIndexOf('}') + 1;
-  return /^[\s*`;]*$/.test(block.slice(end)) ? block.slice(0, end) : block;
+  return /^[\s*`;]*(\/\/.*)?[\s*`]*$/.test(block.slice(end)) ? block.slice(0, end) : block;
 }
 
 /** Lower-cases keys and drops nulls. A null list of issues is still an answer, so it stays, as an empty one. */
@@ -59,8 +63,8 @@ function tidy(value: unknown): unknown {
   if (Array.isArray(value)) return value.filter((item) => item !== null).map(tidy);
   if (typeof value !== 'object' || value === null) return value;
   const entries = Object.entries(value).map(([key, item]: [string, unknown]) => [key.trim().toLowerCase(), item]);
-  const filled = entries.map(([key, item]) => [key, key === 'issues' ? (item ?? []) : item]);
-  return Object.fromEntries(filled.filter(([, item]) => item !== null).map(([key, item]) => [key, tidy(item)]));
+  const given = entries.filter(([, item]) => item !== null).map(([key, item]) => [key, tidy(item)]);
+  return Object.fromEntries([...(entries.some(([key]) => key === 'issues') ? [['issues', []]] : []), ...given]);
 }
 
 const Blocked = z.object({

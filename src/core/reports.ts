@@ -4,7 +4,8 @@ import { clip, unique } from './text.ts';
 
 const word = z.preprocess((value) => (typeof value === 'number' ? String(value) : value), z.string().trim().min(1));
 const id = word.transform((value) => clip(value, 40));
-const command = z.string().trim().min(1).max(4000);
+const line = z.string().trim().min(1).max(4000);
+const command = z.union([line, z.object({ command: line }).transform((given) => given.command)], 'Expected a command');
 const prose = (limit: number): z.ZodType<string> => word.transform((value) => clip(value, limit));
 const optionalProse = (limit: number): z.ZodType<string> => prose(limit).catch('');
 
@@ -39,7 +40,13 @@ export const DesignReport = z.object({
   setup: listOf(command, 30),
   checks: listOf(command, 30),
   replaces: listOf(command, 30),
-  questions: listOf(z.object({ question: prose(500), assumption: optionalProse(500) }), 20),
+  questions: listOf(
+    z.preprocess(
+      (given) => (typeof given === 'string' ? { question: given } : given),
+      z.object({ question: prose(500), assumption: optionalProse(500) }),
+    ),
+    20,
+  ),
 });
 export type DesignReport = z.infer<typeof DesignReport>;
 
@@ -50,17 +57,26 @@ export interface TestsReport {
 
 export function testsReport(criteria: Criterion[]): z.ZodType<TestsReport> {
   const known = listOf(criterionId(criteria));
-  return z.object({ summary, tests: listOf(z.object({ criteria: known, command, files, names: listOf(word) }), 100) });
+  const entry = z
+    .object({ criteria: known, criterion: known, command, files, names: listOf(word) })
+    .transform(({ criterion, ...rest }) => ({ ...rest, criteria: unique([...rest.criteria, ...criterion]) }));
+  return z.object({ summary, tests: listOf(entry, 100) });
 }
+
+const subject = listOf(prose(400)).transform((subjects) => subjects[0] ?? '');
+const Dispute = z
+  .object({ criterion: subject, criteria: subject, file: subject, reason: optionalProse(1500) })
+  .transform(({ criterion, criteria, file, reason }) => ({ criterion: criterion || criteria, file, reason }))
+  .refine(({ criterion, file, reason }) => !reason || criterion || file, 'Name the criterion or the file');
 
 export const ImplementReport = z.object({
   summary,
   dispute: z
-    .object({ criterion: optionalProse(400), file: optionalProse(400), reason: optionalProse(1500) })
-    .refine(({ criterion, file, reason }) => !reason || criterion || file, 'Name the criterion or the file')
-    .or(z.literal([false, '']).transform(() => undefined))
-    .optional()
-    .transform((dispute) => (dispute?.reason ? dispute : undefined)),
+    .preprocess(
+      (given) => (given === false || (typeof given === 'string' && /^(|no|none|n\/a)$/i.test(given)) ? [] : given),
+      listOf(Dispute),
+    )
+    .transform((disputes) => disputes.find(({ reason }) => reason)),
 });
 export type ImplementReport = z.infer<typeof ImplementReport>;
 

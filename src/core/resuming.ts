@@ -9,6 +9,7 @@ export function reopened(state: RunState): RunState {
   return {
     ...state,
     ending: null,
+    taken: null,
     asks: [],
     wait: null,
     planOnly: state.planOnly && state.ending?.cause !== 'plan-only',
@@ -55,7 +56,7 @@ export function rebased(state: RunState, onto: Pick<RunState, 'origin' | 'base' 
 
 /** An earlier state, with all that must never go back: what was spent, and what the user has said since. */
 export function rewound(state: RunState, earlier: RunState, id: number): RunState {
-  const { settings, spent, guidance, allowed, taken, branch, worktree, leftovers } = state;
+  const { settings, spent, guidance, allowed, delivered, branch, worktree, leftovers } = state;
   const wasComplete = earlier.ending?.cause === 'complete';
   return {
     ...earlier,
@@ -63,7 +64,8 @@ export function rewound(state: RunState, earlier: RunState, id: number): RunStat
     spent,
     guidance,
     allowed,
-    taken,
+    delivered,
+    taken: null,
     branch,
     worktree,
     leftovers,

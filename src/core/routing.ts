@@ -66,8 +66,9 @@ function passOf(state: RunState, issues: Issue[]): Pass {
 }
 
 function routeOf(state: RunState, issues: Issue[]): Pass['route'] {
-  if (state.fallback) return 'revert';
+  // What is wrong with the design was wrong before a repair of nits, too.
   if (issues.some((issue) => issue.severity === 'P0' || issue.level === 'design')) return 'design';
+  if (state.fallback) return 'revert';
   const outlived = issues.some((issue) => issue.repairs >= REPAIRS_BEFORE_REDESIGN);
   return outlived && hasDesignsLeft(state) ? 'design' : 'implement';
 }

@@ -5,6 +5,8 @@ export interface Scope {
   step: AgentStep;
   /** Files and globs that the plan names. Null when the run has no plan. */
   named: string[] | null;
+  /** The file whose dispute the tests step is ruling on. */
+  disputed?: string;
   /** What the tests step wrote. */
   scaffolding?: string[];
   /** The proof tests and their fixtures. */
@@ -16,7 +18,7 @@ export interface Scope {
   /** A spec's scope, and the spec or plan itself. With no `allowed` entry, everything else is allowed. */
   allowed: string[];
   forbidden: string[];
-  /** The commands of the checks and proofs, whose scripts and configuration are guarded. */
+  /** The commands of the checks and proofs, and the package scripts that they call, whose scripts and configuration are guarded. */
   commands: string[];
   /** Whether a file or folder was there before this step's own work. */
   existed(path: string): boolean;

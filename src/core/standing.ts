@@ -62,7 +62,10 @@ export function isTrulyRed(run: CheckRun | undefined): run is CheckRun {
 /** The runs on the base that show a broken environment rather than broken code. */
 export function troubles(state: Pick<RunState, 'setupFailure' | 'checks' | 'baseline'>): CheckRun[] {
   if (state.setupFailure) return [state.setupFailure];
-  const cannotRun = ({ outcome }: CheckRun): boolean => ['missing', 'unloaded', 'timed-out'].includes(outcome);
-  const found = state.checks.filter((check) => check.origin === 'found');
-  return found.flatMap((check) => baselineOf(state, check.command) ?? []).filter(cannotRun);
+  return state.checks.flatMap(({ command, kind, origin }) => {
+    const run = origin === 'found' ? baselineOf(state, command) : undefined;
+    // A test command that fails with no results may never have reached its tests.
+    const showsNothing = run?.outcome === 'failed' && kind === 'test' && !run.tests;
+    return run && (showsNothing || ['missing', 'unloaded', 'timed-out'].includes(run.outcome)) ? [run] : [];
+  });
 }

@@ -218,8 +218,10 @@ export const RunState = Standing.extend({
   /** Digests of actions that the user allowed for the whole run. */
   allowed: strings,
   guidance: strings,
-  /** What the user did with the result, and up to which commit. */
+  /** What the user did with the result, and up to which commit. Null again once the run goes on. */
   taken: z.object({ how: z.enum(['applied', 'merged', 'discarded']), commit: z.string() }).nullable(),
+  /** The last commit that the user took, however long ago. */
+  delivered: z.string().nullable(),
 });
 export type RunState = z.infer<typeof RunState>;
 
@@ -278,5 +280,6 @@ export function newRun(start: Pick<RunState, Given | Placed>): RunState {
     allowed: [],
     guidance: [],
     taken: null,
+    delivered: null,
   };
 }

@@ -8,6 +8,7 @@ import type { RunFolder } from '../store/run-folder.ts';
 import { bundled } from '../system/bundle.ts';
 import { childEnvironment } from '../system/environment.ts';
 import { readIfPresent } from '../system/files.ts';
+import { withAgents } from './agents.ts';
 import { tellRun } from './control.ts';
 import { attach } from './handle.ts';
 
@@ -18,6 +19,10 @@ const START_LIMIT_MS = 90_000;
  * with its work kept. Resolves once that process owns the run.
  */
 export async function sendToBackground(folder: RunFolder, key: string | undefined): Promise<void> {
+  const state = folder.load();
+  if (state.ending?.cause === 'complete') throw new LoopError('input', `Run ${state.runId} is complete.`);
+  // A run that works is not given up for one that could not.
+  await withAgents(key, state.settings, (agents) => agents.check());
   if ((await reachOwner(folder))?.socket.destroy()) await tellRun(folder, { kind: 'release' });
   const log = folder.file('background.log');
   const errors = openSync(log, 'w');

@@ -29,3 +29,17 @@ export async function withBaseline(bench: Bench, { base }: RunState, equipment: 
     return { ...equipment, baseline, setupFailure };
   });
 }
+
+/** A failure on the base proves a criterion when it goes, so one that was chance must not count. */
+export async function withSteadyReds(bench: Bench, state: RunState, equipment: Equipment): Promise<Equipment> {
+  const reds = equipment.baseline.filter(({ outcome }) => outcome === 'failed');
+  if (reds.length === 0) return equipment;
+  const again = await withBaseline(bench, state, {
+    ...equipment,
+    baseline: equipment.baseline.filter((run) => !reds.includes(run)),
+  });
+  for (const { command } of reds.filter((red) => baselineOf(again, red.command)?.outcome === 'passed')) {
+    await bench.run.find('flaky', `\`${command}\` is flaky: it failed, then passed, on the untouched project`);
+  }
+  return again;
+}

@@ -4,7 +4,9 @@ import { LoopError } from '../core/errors.ts';
 import { withNote } from '../core/notes.ts';
 import type { RunState } from '../core/state.ts';
 import { statusOf } from '../core/summary.ts';
+import { isClaimed } from '../store/lock.ts';
 import type { RunFolder } from '../store/run-folder.ts';
+import { storedRuns } from '../store/runs.ts';
 import { isInsideRun } from '../system/process-tree.ts';
 import { attach, currentState, type RunHandle } from './handle.ts';
 
@@ -17,15 +19,15 @@ export async function tellRun(folder: RunFolder, control: Exclude<Control, { kin
   const state = await currentState(folder);
   const isCrashed = control.kind === 'stop' && state.ending?.cause === 'interrupted';
   if ((control.kind !== 'prompt' && !isCrashed) || state.ending?.cause === 'complete' || isInsideRun(state.runId))
-    throw notLive(state);
+    throw notLive(folder, state);
 
-  const [{ withStored }, { redact }] = await Promise.all([import('./stored.ts'), import('../gates/secrets.ts')]);
+  const [{ withStored }, { redactor }] = await Promise.all([import('./stored.ts'), import('./run-log.ts')]);
   return withStored(folder, async (stored) => {
     const next: RunState =
       control.kind === 'prompt'
-        ? withNote(stored.state, { kind: 'guidance', text: await redact(control.text) })
+        ? withNote(stored.state, { kind: 'guidance', text: await redactor(process.env.CURSOR_API_KEY)(control.text) })
         : { ...stored.state, ending: { cause: 'stopped', reason: 'Stopped at your request' } };
-    stored.save(next);
+    await stored.save(next);
     return next;
   });
 }
@@ -33,7 +35,7 @@ export async function tellRun(folder: RunFolder, control: Exclude<Control, { kin
 /** Answers the oldest open question, or the one with this id. Returns that question. */
 export async function answerRun(folder: RunFolder, answer: Answer, id?: string): Promise<string> {
   const handle = await attach(folder, false);
-  if (!handle) throw notLive(await currentState(folder));
+  if (!handle) throw notLive(folder, await currentState(folder));
   const ask = handle.state.asks.find((open) => id === undefined || open.id === id);
   if (!ask) {
     handle.leave();
@@ -58,6 +60,10 @@ async function send(handle: RunHandle, control: Control): Promise<RunState> {
   }
 }
 
-function notLive(state: RunState): LoopError {
-  return new LoopError('input', `Run ${state.runId} is not running: it is ${statusOf(state)}.`);
+function notLive(folder: RunFolder, state: RunState): LoopError {
+  const other = [...storedRuns(folder.checkout)].find((run) => run.runId !== state.runId && isClaimed(run));
+  return new LoopError(
+    'input',
+    `Run ${state.runId} is not running: it is ${statusOf(state)}.${other ? ` Did you mean ${other.runId}?` : ''}`,
+  );
 }

@@ -100,10 +100,14 @@ async function attempt<Report>(bench: Bench, errand: Errand<Report>, judge: Judg
     onActivity,
   });
   try {
-    return await talk(run, errand, conversation, () => {
+    const outcome = await talk(run, errand, conversation, () => {
       judge.newTurn();
       narrator.flush();
     });
+    // A call that a limit refused outright is no call, or a night of retries would use the budget up.
+    const wasRefused = 'kind' in outcome && ['rate', 'usage'].includes(outcome.kind) && !narrator.hasSeenTools;
+    if (wasRefused) run.note({ kind: 'spent', step, calls: -1, tokens: 0 });
+    return outcome;
   } finally {
     narrator.flush();
     const { cents } = await conversation.close();
@@ -129,13 +133,10 @@ async function talk<Report>(
     let text = '';
     for (let turn = 1; ; turn++) {
       onTurn();
-      // Counted first, so that a crash cannot make it free. A limit refuses a call, which then costs nothing.
+      // Counted first, so that a crash cannot make it free.
       run.note({ kind: 'spent', step, calls: 1, tokens: 0 });
       const reply = await conversation.send(prompt, turn === 1 ? attached.images : []);
-      if ('fault' in reply) {
-        if (['rate', 'usage'].includes(reply.fault.kind)) run.note({ kind: 'spent', step, calls: -1, tokens: 0 });
-        return reply.fault;
-      }
+      if ('fault' in reply) return reply.fault;
       text += `${await run.redact(reply.text)}\n`;
       const reading = readReply(text, schema);
       // Only a report is kept as the reply: a resume takes it for the step's result.

@@ -46,7 +46,7 @@ export async function attach(folder: RunFolder, attended: boolean): Promise<RunH
   let state: RunState | undefined;
   let hasLeft = false;
 
-  const closed = new Promise<void>((resolve) => socket.once('close', resolve));
+  const closed = new Promise<void>((resolve) => socket.once('close', () => resolve()));
   const greeted = new Promise<void>((resolve) => {
     createInterface({ input: socket })
       .on('error', () => {})

@@ -130,7 +130,7 @@ export class LiveRun implements Run {
       case 'stop':
         return this.halt(new Halt('stopped', 'Stopped at your request'));
       case 'release':
-        return this.halt(new Halt('interrupted', 'Its process let go of it'));
+        return this.halt(new Halt('interrupted', 'Its window or terminal closed, or it moved to the background'));
       case 'wind-down':
         this.#windDown = new Halt('wind-down', 'Wound down at your request; report.md is the handoff note');
         this.log('notice', 'Winding down: the run pauses when this step ends.');

@@ -7,6 +7,7 @@ const MAX_PARAGRAPH = 20_000;
 
 /** Turns an agent's stream into events and phases. Text goes by whole paragraphs, so that redaction sees each secret whole. */
 export class Narrator {
+  hasSeenTools = false;
   readonly #run: Run;
   readonly #step: AgentStep;
   #pending = '';
@@ -20,6 +21,7 @@ export class Narrator {
   hear(activity: Extract<Activity, { kind: 'text' | 'tool' | 'warning' }>): void {
     if (activity.kind === 'text') return this.#read(activity.text);
     if (activity.kind === 'warning') return void this.#run.find('notice', activity.text);
+    this.hasSeenTools = true;
     this.flush();
     this.#run.log('tool', `${activity.name} ${activity.target.replace(`${this.#run.state.worktree}/`, '')}`.trim());
     if (this.#step === 'tests' && /edit|write/i.test(activity.name)) this.#run.show('write tests');

@@ -16,7 +16,7 @@ import type { Agents } from './agents.ts';
 import type { RunHandle, Update } from './handle.ts';
 import type { Host } from './host.ts';
 import { LiveRun } from './live-run.ts';
-import { reportOf } from './report.ts';
+import { writeReport } from './report.ts';
 import { RunLog, redactor } from './run-log.ts';
 import { serve } from './serve.ts';
 import { createWork } from './work.ts';
@@ -100,7 +100,7 @@ export function own(ownership: Ownership, host: Pick<Host, 'key' | 'attended'>):
       rmSync(folder.file('reserve'), { force: true });
       log.add('end', `${summaryOf(state).verdict ?? statusOf(state)}: ${ending.reason}`);
       await log.flushed();
-      folder.write('report.md', reportOf(state));
+      await writeReport(folder, state);
       folder.save(state);
     } catch (error) {
       // The last state that was saved resumes.

@@ -5,7 +5,7 @@ import { resolveSettings } from '../config/settings.ts';
 import type { Spec } from '../core/brief.ts';
 import type { Check } from '../core/check.ts';
 import { unique } from '../core/text.ts';
-import { makeLoopFolder } from '../store/runs.ts';
+import { makeLoopFolder } from '../store/run-folder.ts';
 import { findCheckout } from '../system/paths.ts';
 import { type Host, projectAt } from './host.ts';
 

@@ -8,6 +8,8 @@ import type { CheckRun, Finding, Judged, RunState } from '../core/state.ts';
 import { statusOf } from '../core/summary.ts';
 import { duration, listSome, oneLine, plural } from '../core/text.ts';
 import { type Evidence, evidenceOf, verdictOf } from '../core/verdict.ts';
+import { redact } from '../gates/secrets.ts';
+import type { RunFolder } from '../store/run-folder.ts';
 
 const FINDINGS: [title: string, kinds: Finding['kind'][]][] = [
   ['Edits to existing tests and their configuration', ['guarded', 'dispute']],
@@ -20,7 +22,12 @@ const FINDINGS: [title: string, kinds: Finding['kind'][]][] = [
 ];
 
 /** `report.md`: fit to paste into a pull request, and a handoff note when the run has not completed. */
-export function reportOf(state: RunState): string {
+export async function writeReport(folder: RunFolder, state: RunState): Promise<void> {
+  // The state has the user's commands as they were typed, tokens and all.
+  folder.write('report.md', await redact(reportOf(state)));
+}
+
+function reportOf(state: RunState): string {
   const status = statusOf(state);
   const isComplete = status === 'complete';
   const assumptions = (state.design?.questions ?? []).map(({ question, assumption }) =>

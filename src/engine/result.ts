@@ -14,14 +14,21 @@ import { captureStartingPoint } from '../workspace/starting-point.ts';
 import type { Conflict } from '../workspace/three-way.ts';
 import { copiesFor } from './site.ts';
 import { refuseIfDiscarded, withStored } from './stored.ts';
-import { commitUserEdits } from './user-edits.ts';
+import { commitUserEdits, unrecordedEdits } from './user-edits.ts';
 
 /** Brings the run's own changes into the user's files. Returns what to tell them. A conflict rejects, having changed nothing. */
 export function applyRun(folder: RunFolder): Promise<string> {
-  return take(folder, 'applied', (repository, { base, head, taken }) =>
-    // After a `continue`, the user's files have the earlier part already.
-    apply(repository, { base: taken && taken.commit !== head.commit ? taken.commit : base.commit, head: head.commit }),
+  return take(folder, 'applied', async (repository, state) =>
+    apply(repository, { base: await heldBase(repository, state), head: state.head.commit }),
   );
+}
+
+/** After a `continue`, the user's files may have the earlier part already, and the rest builds on that. */
+async function heldBase(repository: Repository, { base, head, delivered }: RunState): Promise<string> {
+  if (!delivered || delivered === head.commit || !(await repository.isAncestor(delivered, head.commit)))
+    return base.commit;
+  const again = await apply(repository, { base: base.commit, head: delivered }, { isTrial: true });
+  return again.outcome === 'taken' && again.paths.length > 0 ? base.commit : delivered;
 }
 
 /** Merges the run's own commits into the user's branch, with the user's own git configuration. */
@@ -36,28 +43,26 @@ function take(
   how: 'applied' | 'merged',
   bring: (repository: Repository, state: RunState) => Promise<Taken | Conflict | Refusal>,
 ): Promise<string> {
-  return withStored(folder, async ({ state, repository, save }) => {
+  return withStored(folder, async ({ state, repository, worktree, save }) => {
     refuseIfDiscarded(state);
     if (state.head.tree === state.base.tree) throw new LoopError('input', `Run ${state.runId} has changed nothing.`);
     const result = await bring(repository, state);
     if (result.outcome === 'refused') throw new LoopError('failure', result.reason);
     if (result.outcome === 'conflict') throw conflict(result, state);
-    save({ ...state, taken: { how, commit: state.head.commit } });
+    await save({ ...state, taken: { how, commit: state.head.commit }, delivered: state.head.commit });
 
-    const tip = await repository.find(`refs/heads/${state.branch}`);
+    const unchecked = await unrecordedEdits(worktree, state);
     const isComplete = state.ending?.cause === 'complete';
     const sentences = [
       result.paths.length > 0
         ? `${how === 'applied' ? 'Applied' : 'Merged'} changes to ${plural(result.paths.length, 'file')}.`
-        : 'You have these changes already.',
+        : 'Your files had these changes already.',
       !isComplete && 'The run is not complete, so this work is not verified.',
       isComplete && result.differences.length === 0 && 'The outcome is the very tree that Loop checked.',
       isComplete &&
         result.differences.length > 0 &&
         `The outcome differs from the tree that Loop checked, in ${listSome(result.differences)}. Run your checks.`,
-      tip &&
-        tip.tree !== state.head.tree &&
-        `Later commits on ${state.branch}, which Loop has not checked, were left out.`,
+      unchecked.length > 0 && `Edits in the worktree that Loop has not checked were left out: ${listSome(unchecked)}.`,
     ];
     return sentences.filter(Boolean).join(' ');
   });
@@ -90,9 +95,9 @@ export function updateRun(folder: RunFolder): Promise<boolean> {
     const next = rebased({ ...state, head: edited }, { origin, base, head: result.head, redBase: result.also });
     const ending = { cause: 'rewound' as const, reason: 'Updated, and not yet verified again' };
     // Not parked until the files have followed, so that a crash between the two is mended by a resume.
-    save({ ...next, ending, parked: false });
+    await save({ ...next, ending, parked: false });
     await worktree.moveTo(result.head.commit);
-    save({ ...next, ending, parked: true });
+    await save({ ...next, ending, parked: true });
     return true;
   });
 }

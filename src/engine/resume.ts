@@ -1,6 +1,7 @@
 import { parseFlags } from '../config/settings.ts';
 import { withFeedback } from '../core/advance.ts';
 import { LoopError } from '../core/errors.ts';
+import { withNote } from '../core/notes.ts';
 import { reopened, withSettings } from '../core/resuming.ts';
 import type { RunState } from '../core/state.ts';
 import { takeLock } from '../store/lock.ts';
@@ -33,7 +34,13 @@ export function continueRun(host: Host, folder: RunFolder, feedback: string): Pr
     throw new LoopError('input', 'Feedback needs 1 to 50,000 characters.');
   return takeUp(host, folder, async (state) => {
     const text = await redactor(host.key)(feedback.trim());
-    if (!state.design) return { ...state, guidance: [...state.guidance, text] };
+    const guided = withNote(state, { kind: 'guidance', text });
+    // Comments on a plan that was only asked for get another plan, and no more.
+    if (state.ending?.cause === 'plan-only')
+      return { ...guided, ending: null, comments: text, step: 'design', serial: state.serial + 1 };
+    // A step that was killed has its half-done work in the worktree, and is finished first.
+    const isMidway = !state.parked && (state.step === 'tests' || state.step === 'implement');
+    if (!state.design || isMidway) return guided;
     return { ...withFeedback(state, text), step: 'design', serial: state.serial + 1 };
   });
 }

@@ -1,4 +1,6 @@
-import { posix } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { invocationOf } from '../checks/invocation.ts';
 import type { Scope } from '../core/scope.ts';
 import type { RunState } from '../core/state.ts';
 import type { AgentStep } from '../core/steps.ts';
@@ -8,6 +10,7 @@ import type { Bench } from './bench.ts';
 /** What a call at this step may change. */
 export async function scopeOf(bench: Bench, state: RunState, step: AgentStep): Promise<Scope> {
   const { source, design, proofs, dispute } = state;
+  const { cwd, checkout } = bench.worktree;
   const redBase = state.redBase ?? state.base;
   const spec = source.kind === 'spec' ? source.spec : undefined;
   const fromTop = (paths: string[] = []): string[] => paths.map((path) => posix.join(state.folder, path));
@@ -20,12 +23,15 @@ export async function scopeOf(bench: Bench, state: RunState, step: AgentStep): P
   return {
     step,
     named: state.designs === 0 ? null : unique([...planned, ...disputed]),
+    disputed: disputed[0],
     scaffolding: await bench.changedSince(state.base, redBase),
     frozen: state.frozen.filter((path) => !isReleased(path)),
     inline: state.inline,
     allowed: fromTop(spec?.allowed.paths),
     forbidden: [...fromTop(spec?.forbidden.paths), ...(source.kind !== 'goal' && source.path ? [source.path] : [])],
-    commands: unique([...state.checks, ...proofs].map(({ command }) => command)),
+    commands: unique(
+      [...state.checks, ...proofs].flatMap(({ command }) => invocationOf(command, cwd, checkout.path).sources),
+    ),
     existed: await existedFor(bench, state, step),
   };
 }
@@ -46,5 +52,7 @@ export function repoPath({ worktree, folder }: RunState, given: string): string 
   const top = `${worktree.replaceAll('\\', '/')}/`;
   const path = posix.normalize(given.replaceAll('\\', '/').replace(/^`|`$/g, ''));
   if (path.startsWith(top)) return path.slice(top.length);
-  return folder && path.startsWith(`${folder}/`) ? path : posix.join(folder, path);
+  // `shop/x` in the package `shop` is meant from the top, unless the package has a `shop` of its own.
+  const isFromTop = folder && path.startsWith(`${folder}/`) && !existsSync(join(worktree, folder, folder));
+  return isFromTop ? path : posix.join(folder, path);
 }

@@ -19,6 +19,11 @@ export interface Settled extends Committed {
   message: string;
 }
 
+const LOGGED_AS: Partial<Record<Finding['kind'], string>> = {
+  A2: 'A2: outside the plan',
+  guarded: 'For the reviewer',
+  dependency: 'New dependency',
+};
 const PutBack = z.array(z.object({ path: z.string(), reason: z.string() }));
 /** Bounds the text in memory. */
 const FILES_AT_ONCE = 200;
@@ -57,7 +62,7 @@ export async function settle(
   const head = adopted ?? (await checkout.commit({ ...step, paths: pathsOf(kept), message }));
 
   const findings: Finding[] = kept.flatMap((audit) => audit.findings);
-  for (const { kind, text } of findings.slice(0, 50)) run.log('audit', `${kind}: ${text}`);
+  for (const { kind, text } of findings.slice(0, 50)) run.log('audit', `${LOGGED_AS[kind] ?? kind}: ${text}`);
   if (putBack.length > 0)
     findings.push({ kind: 'A1', text: `Put back after the ${scope.step} step: ${listSome(pathsOf(putBack), 10)}` });
   return {

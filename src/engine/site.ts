@@ -102,6 +102,14 @@ export class Site {
     return failure;
   }
 
+  /** Has setup run again, if it is more than an install and last ran on another commit. Says whether it will. */
+  forgetOwnSetup(at: Snapshot, { source, added }: RunState['setup']): boolean {
+    const stamp = this.#stamp();
+    const isStale = stamp !== undefined && stamp.commit !== at.commit && (source !== 'lockfile' || added.length > 0);
+    if (isStale) this.#forgetSetup();
+    return isStale;
+  }
+
   async run(command: string, at: Snapshot, purpose: 'check' | 'setup' = 'check'): Promise<Ran> {
     const { folder, state, signal, redact } = this.#run;
     const log = `artifacts/checks/${stepIdOf(state)}-${this.#name}-${++this.#logs}.log`;

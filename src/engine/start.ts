@@ -6,7 +6,7 @@ import { type Finding, newRun, type Source } from '../core/state.ts';
 import { listSome, plural } from '../core/text.ts';
 import { holdsSecret } from '../gates/audits.ts';
 import { takeLock } from '../store/lock.ts';
-import { makeLoopFolder, newRunFolder } from '../store/runs.ts';
+import { newRunFolder } from '../store/runs.ts';
 import { readUserFile } from '../system/files.ts';
 import { gitPath, isWithin } from '../system/paths.ts';
 import { findBash } from '../system/shell.ts';
@@ -94,7 +94,6 @@ export async function startRun(host: Host, request: RunRequest): Promise<RunHand
       base: start.base,
       findings: notices.filter((text) => text !== false).map((text): Finding => ({ kind: 'notice', text })),
     });
-    makeLoopFolder(project.checkout);
     const lock = await takeLock(folder);
     for (const { name, content } of attachments) folder.write(`attachments/${name}`, content);
     folder.save(state);

@@ -9,7 +9,7 @@ import { Checkout } from '../workspace/checkout.ts';
 import { Repository } from '../workspace/repository.ts';
 import { asInterrupted } from './handle.ts';
 import { type Places, placesOf } from './places.ts';
-import { reportOf } from './report.ts';
+import { writeReport } from './report.ts';
 import { copiesFor } from './site.ts';
 
 /** A run that nobody is running, held for one operation. */
@@ -22,7 +22,7 @@ export interface Stored {
   clean: Checkout;
   /** The agent's working folder. */
   cwd: string;
-  save(state: RunState): void;
+  save(state: RunState): Promise<void>;
 }
 
 /** Rejects while the run is live. What a dead owner left running or lying in the worktree is cleared first. */
@@ -48,8 +48,8 @@ export async function withStored<T>(folder: RunFolder, use: (stored: Stored) => 
       clean: new Checkout(repository, { path: places.clean }),
       cwd: join(places.worktree, state.folder),
       save(next) {
-        folder.write('report.md', reportOf(next));
         folder.save(next);
+        return writeReport(folder, next);
       },
     });
   } finally {

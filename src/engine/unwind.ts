@@ -5,8 +5,8 @@ import { keepSavepoint, savepointsOf } from '../store/savepoints.ts';
 import { refuseIfDiscarded, withStored } from './stored.ts';
 import { setAside } from './user-edits.ts';
 
-/** Rewinds code and state to a savepoint. Returns the savepoint that undoes this. */
-export function unwindRun(folder: RunFolder, id: number): Promise<number> {
+/** Rewinds code and state to a savepoint. Returns the savepoint that undoes this, and what became of loose edits. */
+export function unwindRun(folder: RunFolder, id: number): Promise<{ undo: number; aside?: string }> {
   return withStored(folder, async ({ state, repository, worktree, save }) => {
     refuseIfDiscarded(state);
     if (state.ending?.cause === 'plan-only')
@@ -16,14 +16,14 @@ export function unwindRun(folder: RunFolder, id: number): Promise<number> {
       throw new LoopError('input', `Run ${state.runId} has no savepoint ${id}. See them with: loop-cursor savepoints`);
 
     await worktree.ensure(state.head.commit);
-    await setAside(repository, worktree, state);
+    const aside = await setAside(repository, worktree, state);
     await repository.keep('tip', state.head.commit);
     // An id of its own, since the state at the start of this step has one already.
     const undo = { ...state, serial: state.serial + 1 };
     keepSavepoint(folder, undo);
     const next = rewound(undo, target.state, id);
     await worktree.moveTo(next.head.commit);
-    save(next);
-    return undo.serial;
+    await save(next);
+    return { undo: undo.serial, aside };
   });
 }

@@ -5,7 +5,7 @@ import type { FileChange, Scope } from '../core/scope.ts';
 import { listSome } from '../core/text.ts';
 import { holdsInlineTests, inlineTests, splitTests } from './inline-tests.ts';
 import { guardedEdits } from './manifests.ts';
-import { isTestConfiguration, isTestFile } from './test-files.ts';
+import { canSwayChecks, isRunBy, isTestConfiguration, isTestFile } from './test-files.ts';
 
 /** `guarded` is a permitted edit to something that judges the work: the reviewer rules on it. */
 export type Ruling = { kind: 'free' | 'unplanned' | 'guarded' } | { kind: 'refused'; reason: string };
@@ -48,9 +48,11 @@ function ruleInTests(change: FileChange, scope: Scope): Ruling {
   if (isTestFile(path)) {
     const isOwn = after !== null && (scope.listed?.includes(path) ?? true);
     if (scope.frozen.includes(path)) return FREE;
-    if (before && after && onlyAdds(before, after)) return FREE;
+    if (before && after?.startsWith(before.trimEnd())) return FREE;
+    if (before && after && onlyAdds(before, after)) return GUARDED;
     return isOwn ? GUARDED : unlessPlanned(path, scope, 'an existing test that your report does not list');
   }
+  if (isRunBy(path, scope.commands) && scope.disputed === path) return GUARDED;
   if (isDependencyFile(path) || TEST_WIRING.test(path)) return ruleOnManifest(change, scope) ?? FREE;
   if (holdsInlineTests(path) && after !== null && onlyAdds(codeOf(before), codeOf(after))) {
     return editedTests(change).length > 0 ? GUARDED : FREE;
@@ -71,10 +73,12 @@ function ruleInImplement(change: FileChange, scope: Scope): Ruling {
   const isNew = !scope.existed(path);
   if (isTestConfiguration(path, scope.commands)) {
     // New configuration can switch old tests off, but not in a folder or a project that has none.
-    const governsTests = scope.commands.length > 0 && scope.existed(posix.dirname(path));
+    const governsTests = canSwayChecks(path, scope.commands) && scope.existed(posix.dirname(path));
     if (!isNew || governsTests) return unlessPlanned(path, scope, 'the test configuration');
   } else if (isTestFile(path) && !isNew) {
     return unlessPlanned(path, scope, 'an existing test');
+  } else if (!isNew && scope.named && isRunBy(path, scope.commands)) {
+    return matches(path, scope.named) ? GUARDED : unlessPlanned(path, scope, 'a program that a check runs');
   }
   const ruling = isNew ? undefined : (ruleOnManifest(change, scope) ?? ruleOnInlineTests(change, scope));
   const isExpected = !scope.named || matches(path, scope.named) || scope.scaffolding?.includes(path);

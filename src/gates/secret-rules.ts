@@ -13,7 +13,7 @@ const URL_PASSWORD = 'password in a URL';
 
 /** What the preset lacks: Cursor's keys, elliptic-curve and quoted private keys, and passwords for any protocol. */
 const OWN_RULES: [kind: string, pattern: RegExp][] = [
-  ['Cursor API key', /(?<![A-Za-z0-9])crsr_[A-Za-z0-9]{20}[\w-]*/g],
+  ['Cursor API key', /(?<![A-Za-z0-9])crsr_(?:[a-z]+_)?(?:[A-Za-z0-9]{20}|(?=[a-f]*\d)[\da-f]{16})[\w-]*/g],
   ['Anthropic key', /\bsk-ant-[a-z]+\d\d-[\w-]{80,}/g],
   ['AWS secret key', /secret_?access_?key["']?\s{0,9}(?:=>|[:=])\s{0,9}["']?([A-Za-z0-9/+]{40})(?![\w/+])/dgi],
   [

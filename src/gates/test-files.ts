@@ -16,7 +16,7 @@ const CONFIGURATION = new RegExp(
     '\\.npmrc|bunfig\\.toml|biome\\.jsonc?',
   ].join('|')})$`,
 );
-const CHECK_SCRIPT = /(^|[/_.-])(check|verify|validate|test|lint|smoke|ci)s?([/_.-]|$)/i;
+const CHECK_SCRIPT = /(^|[/_.-])(check|verify|validate|test|lint|smoke|ci|acceptance|assert)s?([/_.-]|$)/i;
 const RUNS_A_SCRIPT = /(?:^|[;&|(]\s*)(?:(?:sh|bash|zsh|node|python3?|ruby|perl|pwsh|tsx)\s+(?:-\S+\s+)*)?([\w./-]+)/g;
 
 /** Tests, their helpers, fixtures and snapshots. */
@@ -27,6 +27,12 @@ export function isTestFile(path: string): boolean {
 /** A file that decides what the checks run, or that is itself a check. */
 export function isTestConfiguration(path: string, commands: string[]): boolean {
   return CONFIGURATION.test(path) || (CHECK_SCRIPT.test(path) && !isTestFile(path) && isRunBy(path, commands));
+}
+
+/** Whether a new configuration file could change what the checks do. A linter's cannot, unless a check runs that linter. */
+export function canSwayChecks(path: string, commands: string[]): boolean {
+  const linter = /eslint|prettier|oxlint|golangci|flake8|ruff|mypy|biome/.exec(path)?.[0];
+  return commands.some((command) => linter === undefined || command.includes(linter));
 }
 
 /** Whether one of the commands runs the file as a program. */

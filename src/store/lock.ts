@@ -1,19 +1,21 @@
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { connect, createServer, type Socket } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import * as z from 'zod';
 import { codeOf, LoopError } from '../core/errors.ts';
-import { readIfPresent } from '../system/files.ts';
+import { namesIn, readIfPresent } from '../system/files.ts';
 import { listenPrivately, runtimeFolder } from '../system/sockets.ts';
-import { isWithin } from '../system/paths.ts';
+import { digest } from '../system/paths.ts';
 import type { RunFolder } from './run-folder.ts';
 
 const Claim = z.object({ pid: z.int(), address: z.string(), token: z.string() });
 type Claim = z.infer<typeof Claim>;
 
 export interface Lock {
-  /** What a client must show: only someone who can read the run's folder knows it. */
+  /** What a client must show: the gates keep the agent from reading it. */
   token: string;
   /** Until this is called, a client is turned away. */
   serve(onClient: (client: Socket) => void): void;
@@ -32,31 +34,37 @@ export async function takeLock(folder: RunFolder): Promise<Lock> {
     address: await listenPrivately(server),
     token: randomBytes(16).toString('hex'),
   };
-  const ticket = `lock/${(tickets(folder).at(-1) ?? 0) + 1}`;
+  const ticket = join(ticketFolder(folder), String((tickets(folder).at(-1) ?? 0) + 1));
   const busy = (pid?: number): LoopError =>
     new LoopError(
       'input',
       `Run ${folder.runId} is in use by another process${pid ? ` (${pid})` : ''}. Watch it, or stop it first.`,
     );
   try {
-    mkdirSync(folder.file('lock'), { recursive: true });
-    writeFileSync(folder.file(ticket), JSON.stringify(claim), { flag: 'wx', mode: 0o600 });
+    mkdirSync(ticketFolder(folder), { recursive: true });
+    writeFileSync(ticket, JSON.stringify(claim), { flag: 'wx', mode: 0o600 });
   } catch (error) {
     server.close();
-    throw codeOf(error) === 'EEXIST' ? busy() : error;
+    // Another process took this ticket, or has just let go and removed the folder.
+    throw ['EEXIST', 'ENOENT'].includes(codeOf(error) ?? '') ? busy() : error;
   }
   const release = (): void => {
-    rmSync(folder.file(ticket), { force: true });
+    rmSync(ticket, { force: true });
+    try {
+      rmdirSync(ticketFolder(folder));
+    } catch {
+      // It holds another's ticket.
+    }
     server.close();
   };
 
-  for (const [name, other] of claims(folder)) {
+  for (const [file, other] of claims(folder)) {
     if (other.token === claim.token) continue;
     if ((await reach(other))?.destroy()) {
       release();
       throw busy(other.pid);
     }
-    rmSync(folder.file(name), { force: true });
+    rmSync(file, { force: true });
     if (process.platform !== 'win32') rmSync(other.address, { force: true });
   }
   return {
@@ -88,9 +96,19 @@ async function reach({ address }: Claim): Promise<Socket | undefined> {
   }
 }
 
+/** Whether some process, alive or dead, has not let go of the run. It costs no connection. */
+export function isClaimed(folder: RunFolder): boolean {
+  return tickets(folder).length > 0;
+}
+
+/** Not in the checkout, where `git clean` would take a live owner's ticket and let a second one in. */
+function ticketFolder(folder: RunFolder): string {
+  const name = `lock-${digest(folder.path).slice(0, 20)}`;
+  return process.platform === 'win32' ? join(tmpdir(), 'loop-cursor', name) : join(runtimeFolder(), name);
+}
+
 function tickets(folder: RunFolder): number[] {
-  return folder
-    .list('lock')
+  return namesIn(ticketFolder(folder))
     .map(Number)
     .filter(Number.isInteger)
     .toSorted((one, other) => one - other);
@@ -98,9 +116,9 @@ function tickets(folder: RunFolder): number[] {
 
 function claims(folder: RunFolder): [string, Claim][] {
   return tickets(folder).flatMap((ticket): [string, Claim][] => {
+    const file = join(ticketFolder(folder), String(ticket));
     try {
-      const claim = Claim.parse(JSON.parse(readIfPresent(folder.file(`lock/${ticket}`)) ?? ''));
-      return isWithin(runtimeFolder(), claim.address) ? [[`lock/${ticket}`, claim]] : [];
+      return [[file, Claim.parse(JSON.parse(readIfPresent(file) ?? ''))]];
     } catch {
       return []; // Half written: its writer has died, or will see our ticket and yield.
     }

@@ -1,11 +1,11 @@
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { codeOf, LoopError, messageOf } from '../core/errors.ts';
+import { LoopError, messageOf } from '../core/errors.ts';
 import { FORMAT_VERSION, RunState } from '../core/state.ts';
 import { summaryOf } from '../core/summary.ts';
 import { oneLine } from '../core/text.ts';
-import { readIfPresent } from '../system/files.ts';
+import { namesIn, readIfPresent } from '../system/files.ts';
 import { LOOP_FOLDER } from '../system/paths.ts';
 
 const RUN_ID = /^\d{8}-\d{6}-[\da-f]{5}$/;
@@ -32,6 +32,8 @@ export class RunFolder {
   }
 
   write(name: string, text: string | Buffer): void {
+    // The user may have cleaned their checkout since the last write.
+    makeLoopFolder(this.checkout);
     mkdirSync(dirname(this.file(name)), { recursive: true });
     writeFileAtomic.sync(this.file(name), text);
   }
@@ -79,6 +81,14 @@ export class RunFolder {
   }
 }
 
+/** Makes Loop's folder, in which git sees nothing but the configuration. */
+export function makeLoopFolder(project: string): void {
+  const ignore = join(project, LOOP_FOLDER, '.gitignore');
+  if (statSync(ignore, { throwIfNoEntry: false })?.size) return;
+  mkdirSync(dirname(ignore), { recursive: true });
+  writeFileSync(ignore, '*\n!/config.json\n');
+}
+
 export function runsFolder(checkout: string): string {
   return join(checkout, LOOP_FOLDER, 'runs');
 }
@@ -89,13 +99,4 @@ export function runIds(checkout: string): string[] {
     .filter((name) => RUN_ID.test(name))
     .toSorted()
     .toReversed();
-}
-
-function namesIn(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch (error) {
-    if (codeOf(error) === 'ENOENT') return [];
-    throw error;
-  }
 }

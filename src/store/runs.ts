@@ -1,11 +1,7 @@
 import { randomInt } from 'node:crypto';
-import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { LoopError } from '../core/errors.ts';
 import type { RunState } from '../core/state.ts';
 import { listSome } from '../core/text.ts';
-import { LOOP_FOLDER } from '../system/paths.ts';
 import { RunFolder, runIds } from './run-folder.ts';
 
 /** A folder for a new run. Nothing is written yet. */
@@ -14,15 +10,6 @@ export function newRunFolder(checkout: string): RunFolder {
   const stamp = now.toISOString().slice(0, 19).replace(/[-:]/g, '').replace('T', '-');
   const tail = (now.getUTCMilliseconds() * 1000 + randomInt(1000)).toString(16).padStart(5, '0');
   return new RunFolder(checkout, `${stamp}-${tail}`);
-}
-
-/** Makes Loop's folder, in which git sees nothing but the configuration. */
-export function makeLoopFolder(project: string): string {
-  const folder = join(project, LOOP_FOLDER);
-  const ignore = join(folder, '.gitignore');
-  mkdirSync(folder, { recursive: true });
-  if (!existsSync(ignore)) writeFileAtomic.sync(ignore, '*\n!/config.json\n');
-  return folder;
 }
 
 /** Newest first, and lazy, so that a caller who wants a few pays for a few. */

@@ -1,4 +1,4 @@
-import { readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { codeOf, LoopError } from '../core/errors.ts';
 
 const MAX_USER_FILE_BYTES = 1_000_000;
@@ -9,6 +9,16 @@ export function readIfPresent(path: string): string | undefined {
     return new TextDecoder().decode(readFileSync(path));
   } catch (error) {
     if (['ENOENT', 'ENOTDIR', 'EISDIR'].includes(codeOf(error) ?? '')) return undefined;
+    throw error;
+  }
+}
+
+/** None when there is no such folder. */
+export function namesIn(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch (error) {
+    if (codeOf(error) === 'ENOENT') return [];
     throw error;
   }
 }

@@ -18,13 +18,17 @@ export interface Taken {
   differences: string[];
 }
 
-/** Merges Loop's own commits into the user's files. Their index and HEAD stay, and a conflict changes nothing. */
-export function apply(repository: Repository, { base, head }: Range, signal?: AbortSignal): Promise<Taken | Conflict> {
+/** Merges Loop's own commits into the user's files. Their index and HEAD stay, and a conflict or a trial changes nothing. */
+export function apply(
+  repository: Repository,
+  { base, head }: Range,
+  { isTrial = false } = {},
+): Promise<Taken | Conflict> {
   return withScratchFolder(async (scratch) => {
     // The user's uncommitted files may hold secrets, so the objects made from them stay out of the repository.
     mkdirSync(join(scratch, 'info'));
     writeFileSync(join(scratch, 'info', 'alternates'), `${join(repository.commonDir, 'objects')}\n`);
-    const git = repository.git.with({ signal, env: { GIT_OBJECT_DIRECTORY: scratch } });
+    const git = repository.git.with({ env: { GIT_OBJECT_DIRECTORY: scratch } });
     const index = new IndexFile(git, join(scratch, 'index'));
 
     const user = await listUncommitted(git);
@@ -53,7 +57,7 @@ export function apply(repository: Repository, { base, head }: Range, signal?: Ab
       const unapplied = changes.filter((change) => !files.includes(change));
       const differences = unique(pathsOf([...(await diffTrees(git, head, merged.tree)), ...unapplied]));
       await index.load(merged.tree);
-      await writeAll(index, files, `.${repository.runId}${UNFINISHED}`);
+      if (!isTrial) await writeAll(index, files, `.${repository.runId}${UNFINISHED}`);
       return { outcome: 'taken', paths: pathsOf(files), differences };
     }
   });

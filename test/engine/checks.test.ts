@@ -113,6 +113,35 @@ describe('checks and setup', () => {
     },
   );
 
+  scenario('a setup that generates code is run again before a failure costs a repair', async (w) => {
+    w.project({ 'price.txt': ORIGINAL, 'src/price.js': "export * from './price.local.js';\n" });
+    w.model.implement = writes({ 'price.txt': RIGHT });
+    w.assertComplete(await w.goal(['--setup', 'cp price.txt src/price.local.js', '--max-cycles', '1']), 'verified');
+  });
+
+  scenario(
+    "a baseline that failed by chance proves nothing, and a design's mistyped check is redesigned",
+    async (w) => {
+      w.project({ 'test/once.test.js': `${COUNTING}${testFile('is steady', 'assert.ok(runs > 1)')}` });
+      const design = (checks) =>
+        reports({ ...DESIGN, criteria: [{ ...DESIGN.criteria[0], proof: 'existing-check' }], checks });
+      w.model.design = inTurn(design(['node --test test/prices.test.js']), design(['node --test test/price.test.js']));
+      w.assertComplete(await w.goal(), 'checked');
+      assert.equal(w.steps, 'design implement implement design implement review');
+    },
+  );
+
+  scenario('a redesign cannot talk its way out of a proof that is still red', async (w) => {
+    w.project(withScripts({ test: 'node --test test/price.test.js' }));
+    w.model.design = inTurn(
+      honest.design,
+      reports({ ...DESIGN, criteria: [{ id: 'C1', text: 'Some discount', proof: 'review' }] }),
+    );
+    w.model.implement = (turn, call) => prices(`// ${call}\n${WRONG}`)(turn);
+    w.assertBlocked(await w.goal(['--max-cycles', '4']));
+    assert.equal(w.count('design'), 2);
+  });
+
   scenario('tests are formatted and linted before they are frozen', async (w) => {
     const lint = `import fs from 'node:fs';
       for (const name of fs.readdirSync('test')) {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { inTurn, prices, promptsOf } from '../rig/scripts.ts';
-import { ORIGINAL, RIGHT, testFile, WRONG } from '../rig/shop.ts';
+import { ORIGINAL, RIGHT, testFile, WRONG, writes } from '../rig/shop.ts';
 import { scenario } from '../rig/world.ts';
 
 describe('the result', () => {
@@ -27,6 +27,12 @@ describe('the result', () => {
       [commented, '# Staged\n', 'untracked\n'],
     );
     assert.equal(w.git('diff', '--cached', '--name-only'), 'README.md\n');
+
+    w.git('checkout', 'src/price.js');
+    w.model.implement = writes({ 'src/codes.js': '' });
+    await w.cli(['continue', 'Add a file for codes']);
+    await w.cli(['apply']);
+    assert.equal(w.read('src/price.js'), commented, 'what the user took back comes again');
   });
 
   scenario('reports a conflict and loses nothing; is updated onto a main that moved, and merged', async (w) => {
@@ -79,6 +85,9 @@ describe('the result', () => {
     w.project();
     w.model.implement = prices(WRONG);
     const { json } = await w.goal(['--max-cycles', '1']);
+    w.write({ 'src/price.js': `// crsr_${'4f9a'.repeat(16)}\n${RIGHT}` }, json.worktree);
+    assert.match((await w.cli(['resume'])).stdout, /src\/price\.js.*holds a secret/);
+    assert.match(w.read(join(json.worktree, 'src/price.js')), /crsr_/);
     w.write({ 'src/price.js': RIGHT }, json.worktree);
     w.assertComplete(await w.cli(['resume', '--json']), 'verified');
     assert.equal(w.steps, 'design tests implement review');

@@ -32,7 +32,11 @@ describe('a night alone', () => {
       );
       const { child } = w.startGoal();
       await w.until('the implementer is at work', () => working);
+      w.git('clean', '-fdxq');
+      working.usage({ inputTokens: 1, outputTokens: 1 });
+      await w.until('the owner has saved its state again', () => w.exists('.cursor/loop-cursor/state.json'));
       assert.match((await w.cli(['resume'])).stderr, /in use/);
+      assert.equal(w.git('status', '--porcelain'), '');
       child.kill('SIGKILL');
       await w.until('the SDK process ends with its owner', () => working.signal.aborted);
       await w.until('and so does what it started', () => !isAlive(Number(w.read(join(w.env.TMPDIR, 'pid')))));
@@ -44,7 +48,6 @@ describe('a night alone', () => {
       const run = await w.cli(['--state-file', state, '--json']);
       w.assertComplete(run, 'verified');
       assert.deepEqual([w.steps, run.json.calls, draft.ok], ['design tests implement implement review', 5, true]);
-      assert.match(promptsOf(w, 'implement')[1], /cut short/);
     },
   );
 
@@ -65,9 +68,10 @@ describe('a night alone', () => {
     const stopped = await done;
     assert.deepEqual([stopped.code, stopped.json.status], [130, 'stopped']);
     rmSync(stopped.json.worktree, { recursive: true });
-    await w.cli(['prompt', 'Mind negative prices']);
+    await w.cli(['prompt', `Mind negative prices, and ${w.key}`]);
+    assert.ok(!JSON.stringify(stateOf(w)).includes(w.key));
     w.assertComplete(await w.cli(['resume', '--json']), 'verified');
-    assert.match(promptsOf(w, 'review')[0], /negative prices/);
+    assert.match(promptsOf(w, 'implement')[1], /negative prices[^]*cut short/);
   });
 
   scenario('limits and silence are waited out at no cycle, and talk of limits is only talk', async (w) => {

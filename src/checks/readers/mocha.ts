@@ -62,6 +62,19 @@ function epilogue(report: Report, passed: number): (line: string) => boolean {
   return (line) => {
     const [, count, state] = /^ {2}(\d+) (pending|failing)$/.exec(line) ?? [];
     const start = `  ${listed + 1}) `;
+    // A suite's title may end in a colon too, so only the indentation tells where the test's own has come.
+    if (title && line.startsWith(' '.repeat(5 + 2 * title.length)) && line.trim()) {
+      title.push(line.trim());
+      return true;
+    }
+    if (title) {
+      const name = qualified(...title).replace(/:$/, '');
+      const isHook = /^"(before|after) (all|each)" hook/.test(title.at(-1) ?? '');
+      if (isHook) summary.failed--;
+      report.add(isHook ? 'unloaded' : 'failed', name);
+      explanation = report.explain(`✖ ${name}`);
+      title = undefined;
+    }
     if (listed === 0 && state) {
       if (state === 'pending') summary.skipped = Number(count);
       else summary.failed = expected = Number(count);
@@ -69,22 +82,12 @@ function epilogue(report: Report, passed: number): (line: string) => boolean {
       listed++;
       isBeforeStack = true;
       title = [line.slice(start.length)];
-    } else if (title) {
-      title.push(line.trim());
     } else {
       // The last failure ends with its stack; whatever then starts at the margin is another program's.
       const isPast = listed === expected && /^( {2})?\S/.test(line) && !isBeforeStack;
       if (/^ +at /.test(line)) isBeforeStack = false;
       if (!isPast) explanation?.add(line);
       return !isPast;
-    }
-    if (title && (line.endsWith(':') || line === '')) {
-      const name = qualified(...title).replace(/:$/, '');
-      const isHook = /^"(before|after) (all|each)" hook/.test(title.at(-1) ?? '');
-      if (isHook) summary.failed--;
-      report.add(isHook ? 'unloaded' : 'failed', name);
-      explanation = report.explain(`✖ ${name}`);
-      title = undefined;
     }
     return true;
   };

@@ -2,7 +2,6 @@ import type { Command } from 'commander';
 import { type Answer, Control } from '../../core/ask.ts';
 import { LoopError } from '../../core/errors.ts';
 import { summaryOf } from '../../core/summary.ts';
-import { sendToBackground } from '../../engine/background.ts';
 import { answerRun, tellRun } from '../../engine/control.ts';
 import { attach, currentState } from '../../engine/handle.ts';
 import { recentEvents } from '../../store/events.ts';
@@ -70,6 +69,7 @@ export function register(program: Command): void {
   answering('deny', 'say no to what a run asks', () => 'deny');
 
   runCommand(program, 'background', 'hand a run to a process that outlives this terminal', async (folder, options) => {
+    const { sendToBackground } = await import('../../engine/background.ts');
     await sendToBackground(folder, keyFromEnvironment());
     await confirmTo(
       options,

@@ -4,6 +4,7 @@ import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import * as z from 'zod';
 import { LoopError } from '../../core/errors.ts';
+import { withAgents } from '../../engine/agents.ts';
 import type { RunHandle } from '../../engine/handle.ts';
 import { projectAt } from '../../engine/host.ts';
 import { updateRun } from '../../engine/result.ts';
@@ -58,6 +59,8 @@ export function register(program: Command): void {
       'update',
       "move a run's work onto what you have now, and verify it again",
       async (folder, options) => {
+        // A verified run is not given up unless it can be verified again.
+        await withAgents(hostOf(options).key, folder.load().settings, (agents) => agents.check());
         if (await updateRun(folder)) return see(await resumeRun(hostOf(options), folder), options);
         remark('The run is up to date.');
         printRun(folder, folder.load(), options.json);
@@ -78,7 +81,8 @@ async function run(options: RunOptions): Promise<void> {
 async function resume(name: string | undefined, options: ResumeOptions): Promise<void> {
   const folder = options.stateFile === undefined ? runNamed(name) : runOfStateFile(resolve(options.stateFile));
   const stored = folder.load();
-  if (stored.ending?.cause === 'complete') return printRun(folder, stored, options.json);
+  if (stored.ending?.cause === 'complete' && stored.taken?.how !== 'discarded')
+    return printRun(folder, stored, options.json);
   const host = hostOf(options);
   const key = options.keyFromStdin ? (await text(process.stdin)) || undefined : host.key;
   await see(await resumeRun({ ...host, key }, folder), options);

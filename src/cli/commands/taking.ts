@@ -18,16 +18,11 @@ export function register(program: Command): void {
   runCommand(program, 'apply', "bring a run's changes into your files, without committing", doing(applyRun));
   runCommand(program, 'merge', "merge a run's commits into your branch", doing(mergeRun));
   runCommand(program, 'discard', "remove a run's branch, worktree and transcripts", doing(discardRun));
-  runCommand(
-    program,
-    'unwind',
-    "rewind a run's code and state to a savepoint",
-    (folder, options: Common & { to: number }) =>
-      doing(
-        async () =>
-          `Rewound to savepoint ${options.to}. Resume to go on, or undo this with: loop-cursor unwind --to ${await unwindRun(folder, options.to)}`,
-      )(folder, options),
-  ).requiredOption('--to <savepoint>', 'a number from "loop-cursor savepoints"', wholeNumber);
+  runCommand(program, 'unwind', "rewind a run's code and state to a savepoint", unwind).requiredOption(
+    '--to <savepoint>',
+    'a number from "loop-cursor savepoints"',
+    wholeNumber,
+  );
   subcommand(program, 'reset', 'clear what a crash left; no work is lost')
     .argument('[run]', 'default: every run whose process died')
     .action(reset);
@@ -41,6 +36,13 @@ function doing(
     if (json) printJson({ ...summaryOf(folder.load()), message });
     else print(message);
   };
+}
+
+function unwind(folder: RunFolder, options: Common & { to: number }): Promise<void> {
+  return doing(async () => {
+    const { undo, aside = '' } = await unwindRun(folder, options.to);
+    return `Rewound to savepoint ${options.to}. Resume to go on, or undo this with: loop-cursor unwind --to ${undo}\n${aside}`.trim();
+  })(folder, options);
 }
 
 async function diff(folder: RunFolder, { stat, json }: Common & { stat?: boolean }): Promise<void> {

@@ -52,7 +52,7 @@ export function proofsOf(state: RunState): string {
   const lines = unique(proofs.map(({ command }) => command)).map((command) => {
     const alike = proofs.filter((proof) => proof.command === command);
     const files = unique(alike.flatMap((proof) => proof.files)).map((file) => fromFolder(state, file));
-    return `${unique(alike.flatMap((proof) => proof.criteria)).join(', ')}: ${code(command)} (${listSome(files)})`;
+    return `${unique(alike.flatMap((proof) => proof.criteria)).join(', ') || 'From an earlier design'}: ${code(command)} (${listSome(files)})`;
   });
   return section('Proof tests', bullets(lines));
 }

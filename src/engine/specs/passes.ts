@@ -9,7 +9,7 @@ import type { CheckResult } from '../../core/check.ts';
 import { digest, signatureOf } from '../../core/issues.ts';
 import { causeOf } from '../../core/judging.ts';
 import { plural } from '../../core/text.ts';
-import { makeLoopFolder } from '../../store/runs.ts';
+import { makeLoopFolder } from '../../store/run-folder.ts';
 import { childEnvironment } from '../../system/environment.ts';
 import { readIfPresent } from '../../system/files.ts';
 import { findCheckout, gitPath, LOOP_FOLDER } from '../../system/paths.ts';

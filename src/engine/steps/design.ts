@@ -32,7 +32,7 @@ export async function design(bench: Bench, state: RunState): Promise<Design> {
     if (text)
       run.folder.write(`artifacts/${name}.md`, `# ${name.replace(/^./, (first) => first.toUpperCase())}\n\n${text}\n`);
   }
-  run.folder.write('artifacts/plan.md', planOf(state, planned));
+  run.folder.write('artifacts/plan.md', await run.redact(planOf(state, planned)));
   run.folder.write(
     'artifacts/context-summary.md',
     `${contextSummary({ ...state, design: planned, designs: state.designs + 1 })}\n`,

@@ -31,7 +31,8 @@ export async function open(bench: Bench, state: RunState): Promise<Snapshot> {
   // A killed agent's half-done work stays for the next call. Anything else is what a check left.
   const holdsWork = state.step === 'tests' || state.step === 'implement';
   if (run.isResumed && !holdsWork) {
-    await setAside(run.repository, worktree.checkout, state);
+    const aside = await setAside(run.repository, worktree.checkout, state);
+    if (aside) await run.find('notice', aside);
     await worktree.moveTo(state.head);
   }
   bench.isSettled = !holdsWork;

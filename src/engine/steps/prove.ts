@@ -6,20 +6,20 @@ import { unique } from '../../core/text.ts';
 import type { Proven } from '../../core/work.ts';
 import type { Bench } from '../bench.ts';
 import { outputsOf } from '../prompts/context.ts';
+import type { Ran } from '../site.ts';
 
 /** Runs each new proof without the implementation, where it must fail. */
 export async function prove(bench: Bench, state: RunState): Promise<Proven> {
   const redBase = state.redBase ?? state.base;
   const commands = unique(state.proofs.filter(({ before }) => !before).map(({ command }) => command));
-  const runs = new Map<string, CheckRun>();
+  const runs = new Map<string, Ran>();
   let setupFailure: CheckRun | null = null;
   if (commands.length > 0) {
     setupFailure = await bench.at(redBase, async (site) => {
       const failure = await site.setUp(redBase, state.setup);
       const builds = state.checks.filter(({ kind }) => kind === 'build').map(({ command }) => command);
       try {
-        for (const command of unique([...builds, ...commands]))
-          runs.set(command, (await site.run(command, redBase)).run);
+        for (const command of unique([...builds, ...commands])) runs.set(command, await site.run(command, redBase));
       } finally {
         await site.tidy();
       }
@@ -29,13 +29,14 @@ export async function prove(bench: Bench, state: RunState): Promise<Proven> {
 
   const [existed, written] = await Promise.all([bench.existedBy(state.base), bench.changedSince(state.base, redBase)]);
   const proofs = state.proofs.map((proof): Proof => {
-    const run = runs.get(proof.command);
+    const { run, passing = null } = runs.get(proof.command) ?? {};
     if (proof.before || !run) return proof;
     // Where setup has only now begun to fail, a test that does not load is red for the wrong reason.
     if (setupFailure && !state.setupFailure && run.outcome === 'unloaded')
       return { ...proof, before: { run, as: 'void', failing: [] } };
     const isNew = proof.files.length === 0 || proof.files.some((path) => !existed(path) || written.includes(path));
-    return { ...proof, before: judgeBefore(proof, run, state.baseline, isNew) };
+    const claimed = state.proofs.flatMap((other) => (other === proof ? [] : other.names));
+    return { ...proof, before: judgeBefore(proof, run, { baseline: state.baseline, passing, isNew, claimed }) };
   });
   const faults = unprovenCriteria({ ...state, proofs }).map(({ id }) => whyUnproven(id, proofs, setupFailure));
   return { proofs, faults: unique(faults) };

@@ -2,8 +2,9 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { causeOf, type Judgement, judgeCheck, judgeProof } from '../../core/judging.ts';
 import { baselineOf } from '../../core/standing.ts';
-import type { CheckRun, Judged, Round, RunState, Snapshot } from '../../core/state.ts';
+import type { CheckRun, Judged, Proof, Round, RunState, Snapshot } from '../../core/state.ts';
 import { isTestConfiguration, isTestFile } from '../../gates/test-files.ts';
+import { readIfPresent } from '../../system/files.ts';
 import type { Change } from '../../workspace/diffs.ts';
 import type { Bench } from '../bench.ts';
 import { requireRoom } from '../disk-room.ts';
@@ -18,6 +19,8 @@ interface Demand {
   judge(ran: Ran): Judgement;
 }
 
+const FLAKY = 'is flaky';
+
 /** The round in the worktree. A tree whose result is known is not run again. */
 export async function check({ run, worktree }: Bench, state: RunState): Promise<Round> {
   const [known] = state.rounds;
@@ -25,8 +28,16 @@ export async function check({ run, worktree }: Bench, state: RunState): Promise<
   const mayHaveHealed = ({ role, as, run: { outcome } }: Judged): boolean =>
     as === 'red' && (role === 'setup' || outcome === 'missing' || outcome === 'unloaded');
   if (known && !known.results.some(mayHaveHealed)) return known;
-  const failure = (await worktree.setUp(state.head, state.setup)) && (await worktree.setUp(state.head, state.setup));
-  return { where: 'worktree', at: state.head, results: await runRound(run, worktree, state.head, failure) };
+  const round = async (): Promise<Judged[]> => {
+    // A download that failed once is no reason for a repair.
+    const failure = (await worktree.setUp(state.head, state.setup)) && (await worktree.setUp(state.head, state.setup));
+    return runRound(run, worktree, state.head, failure);
+  };
+  const results = await round();
+  const isSteadilyRed = results.some(({ as, role, why }) => as === 'red' && role !== 'setup' && !why.startsWith(FLAKY));
+  // A setup of the project's own may generate code from what has changed since it ran.
+  const isStale = isSteadilyRed && worktree.forgetOwnSetup(state.head, state.setup);
+  return { where: 'worktree', at: state.head, results: isStale ? await round() : results };
 }
 
 /** A round on a clean checkout of the commit that would be handed over. */
@@ -52,7 +63,7 @@ async function runRound(run: Run, site: Site, at: Snapshot, setupFailure: CheckR
     return (earlier[index] ??= await site.run(command, at));
   };
   try {
-    for (const stage of stagesOf(run.state)) {
+    for (const stage of stagesOf(run.state, site)) {
       if (isRed()) break;
       for (const demand of stage) results.push(await meet(run, demand, at, nthRun));
     }
@@ -64,7 +75,12 @@ async function runRound(run: Run, site: Site, at: Snapshot, setupFailure: CheckR
 }
 
 /** The build, then the proofs, then the rest: each only if all before it is green. */
-function stagesOf(state: RunState): Demand[][] {
+function stagesOf(state: RunState, site: Site): Demand[][] {
+  const sourceOf = ({ files }: Proof): string =>
+    files
+      .filter((file) => state.frozen.includes(file) || file in state.inline)
+      .map((file) => readIfPresent(join(site.checkout.path, file)))
+      .join('');
   const checks = (isBuild: boolean): Demand[] =>
     state.checks
       .filter(({ kind }) => (kind === 'build') === isBuild)
@@ -79,7 +95,8 @@ function stagesOf(state: RunState): Demand[][] {
       (proof): Demand => ({
         command: proof.command,
         role: 'proof',
-        judge: ({ run, passing }) => judgeProof(proof, run, passing, state.baseline),
+        judge: ({ run, passing }) =>
+          judgeProof(proof, run, { passing, baseline: state.baseline, source: sourceOf(proof) }),
       }),
     );
   return [checks(true), proofs, checks(false)];
@@ -104,7 +121,7 @@ async function meet(
   const second = await nthRun(command, 1);
   if (demand.judge(second).as === 'red') return judged;
 
-  const why = `is flaky: it ${judged.why}, then passed on the same tree`;
+  const why = `${FLAKY}: it ${judged.why}, then passed on the same tree`;
   await run.find('flaky', `\`${command}\` ${why}`);
   return role === 'proof' || role === 'user' ? { ...judged, why } : { run: second.run, role, as: 'flaky', why };
 }

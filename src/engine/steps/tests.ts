@@ -8,6 +8,7 @@ import type { Proof, RunState, Snapshot } from '../../core/state.ts';
 import { unique } from '../../core/text.ts';
 import type { Written } from '../../core/work.ts';
 import { holdsInlineTests, inlineTests } from '../../gates/inline-tests.ts';
+import { matches } from '../../gates/scope.ts';
 import { isRunBy, isTestFile } from '../../gates/test-files.ts';
 import { readFiles } from '../../workspace/contents.ts';
 import type { Bench } from '../bench.ts';
@@ -19,7 +20,9 @@ import { redBaseAfter } from '../red-base.ts';
 import { stepIdOf } from '../run.ts';
 import { repoPath } from '../scope.ts';
 
-const DATA_FILE = /\.(jsonl?|ya?ml|txt|csv|tsv|xml|out|golden|expected)$/;
+/** What a linter says of a name that the implementation is yet to bring. */
+const STILL_TO_COME =
+  /unresolved|(cannot|unable to|could not) (find|resolve|import)|undefined: |not found in|no-name-in-module|E0432|E0425/i;
 
 export async function tests(bench: Bench, state: RunState): Promise<Written> {
   const listedIn = (report: TestsReport): string[] =>
@@ -86,7 +89,11 @@ async function lint(
     for (const { command } of linters) {
       const { run } = await worktree.run(command, head);
       const isNewlyRed = run.outcome === 'failed' && baselineOf(state, command)?.outcome === 'passed';
-      if (isNewlyRed && own.some((path) => run.excerpt.includes(posix.basename(path)))) {
+      if (
+        isNewlyRed &&
+        !STILL_TO_COME.test(run.excerpt) &&
+        own.some((path) => run.excerpt.includes(posix.basename(path)))
+      ) {
         faults.push(
           `Your tests fail a check. Mend all that is not due to the missing implementation.\n${outputsOf([run])}`,
         );
@@ -116,13 +123,16 @@ async function freeze(
   const { repository } = bench.run;
   const written = await bench.changedSince(state.base, redBase);
   const planned = state.design?.tasks.flatMap(({ files }) => files) ?? [];
-  const isFixture = (path: string): boolean =>
-    DATA_FILE.test(path) && !isDependencyFile(path) && !planned.includes(path);
+  // A new file that the report lists and the plan does not is a test or a fixture, whatever its name.
+  const isOwn = (path: string, command: string): boolean =>
+    written.includes(path) &&
+    !isDependencyFile(path) &&
+    !holdsInlineTests(path) &&
+    (!matches(path, planned) || isRunBy(path, [command]));
   const listed = proofs.flatMap(({ files, command }) =>
-    files.filter(
-      (path) => isTestFile(path) || (written.includes(path) && (isFixture(path) || isRunBy(path, [command]))),
-    ),
+    files.filter((path) => isTestFile(path) || isOwn(path, command)),
   );
+  const unlisted = written.filter((path) => isTestFile(path) && !planned.includes(path));
 
   const mixed = written.filter((path) => holdsInlineTests(path) && !isTestFile(path));
   const [old, now] = await Promise.all([
@@ -137,7 +147,7 @@ async function freeze(
     ];
   });
   return {
-    frozen: unique([...state.frozen, ...written.filter(isTestFile), ...listed]),
+    frozen: unique([...state.frozen, ...unlisted, ...listed]),
     inline: Object.fromEntries(inline),
   };
 }

@@ -3,6 +3,7 @@ import { judgeBefore, judgeCheck, judgeProof } from '../../../src/core/judging.t
 import { checkRun as run } from '../../rig/states.ts';
 
 const OLD_FAILURE = run('failed', { passed: 3, failing: ['old'] });
+const KNOWN = { baseline: [OLD_FAILURE], passing: null, isNew: true, claimed: [], source: '' };
 
 describe('a check', () => {
   for (const [name, origin, baseline, now, expected] of [
@@ -61,8 +62,7 @@ describe('a proof', () => {
     ['a failure from before the run', OLD_FAILURE, 'void'],
     ['a coverage threshold', run('failed', { passed: 4 }), 'void'],
   ]) {
-    it(`before the change: ${name} is ${expected}`, () =>
-      assert.equal(judgeBefore(proof, before, [OLD_FAILURE], true).as, expected));
+    it(`before the change: ${name} is ${expected}`, () => assert.equal(judgeBefore(proof, before, KNOWN).as, expected));
   }
 
   for (const [name, before, now, passing, expected] of [
@@ -85,8 +85,26 @@ describe('a proof', () => {
     ['an unknown runner exits 0', run('failed'), run('passed'), null, 'green'],
   ]) {
     it(`after the change: ${name}`, () => {
-      const seen = { ...proof, before: judgeBefore(proof, before, [OLD_FAILURE], true) };
-      assert.equal(judgeProof(seen, now, passing, [OLD_FAILURE]).as, expected);
+      const seen = { ...proof, before: judgeBefore(proof, before, KNOWN) };
+      assert.equal(judgeProof(seen, now, { ...KNOWN, passing }).as, expected);
     });
   }
+
+  it("cannot borrow another criterion's red test", () => {
+    const named = { ...proof, names: ['guard'] };
+    assert.equal(judgeBefore(named, RED, { ...KNOWN, passing: ['a › guard'] }).as, 'guard');
+    assert.equal(judgeBefore(named, RED, { ...KNOWN, claimed: ['new'] }).as, 'void');
+    assert.equal(judgeBefore({ ...proof, names: ['misspelt'] }, RED, KNOWN).as, 'red');
+  });
+
+  it('that could not load needs a test of its own files to pass, whatever the count', () => {
+    const seen = { ...proof, files: ['test/fee.test.js'], before: judgeBefore(proof, UNLOADED, KNOWN) };
+    const judged = (passing) =>
+      judgeProof(seen, run('passed', { passed: passing.length }), {
+        ...KNOWN,
+        passing,
+        source: 'test(`adds the fee to ${n}`)',
+      }).as;
+    assert.deepEqual([judged(['guard', 'trivial']), judged(['fees › adds the fee to 7'])], ['red', 'green']);
+  });
 });

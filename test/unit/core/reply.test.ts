@@ -27,6 +27,9 @@ describe('reading a reply', () => {
       summary: 'ok',
       note: 'prints <<<LOOP_STATE>>>\n{"a": 1}<<<END_LOOP_STATE>>>',
     }),
+    'with no dispute, in words': block({ summary: 'ok', dispute: 'None' }),
+    'with a comment after the object': block('{"summary": "ok"} // done'),
+    'before talk of both markers': `${block({ summary: 'ok' })}\nIt ends at <<<END_LOOP_STATE>>>, after \`<<<LOOP_STATE>>>\`\n`,
     'without its end marker': '<<<LOOP_STATE>>>\n{"summary": "ok"}',
   })) {
     it(name, () => {

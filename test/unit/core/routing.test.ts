@@ -71,6 +71,7 @@ describe('routing', () => {
       { model_ladder: ['big'] },
     ],
     ['a failed repair of P2s is taken back', 'a:P2 b:x', 'implement revert'],
+    ['but a P0 is not buried with it', 'a:P2 b:P0', 'implement design'],
     ['also when review objects to it', 'a:P2 b:P1', 'implement revert'],
   ]) {
     it(name, () => assert.equal(routes(cycles.split(' '), settings).join(' '), expected));
