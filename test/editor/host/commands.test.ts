@@ -22,6 +22,9 @@ async function until(what, condition) {
 }
 
 describe("Loop's commands", () => {
+  // The editor's own git extension would open each checkout of a run, and complain when it goes.
+  before(() => vscode.workspace.getConfiguration('git').update('enabled', false, vscode.ConfigurationTarget.Global));
+
   it('create nothing for an unknown model', async () => {
     await settings().update('model', 'no-such-model', vscode.ConfigurationTarget.Global);
     assert.equal(await run('startGoal', GOAL), false);
