@@ -41,7 +41,20 @@ const bundles = [
       js: "import { createRequire as __createRequire } from 'node:module';\nconst require = __createRequire(import.meta.url);",
     },
   },
-  { ...asCommonJs, entryPoints: { extension: 'src/extension/extension.ts' }, external: ['vscode'] },
+  // Activation must not pay for parsing the rest, so that is a file of its own.
+  {
+    ...asCommonJs,
+    entryPoints: { extension: 'src/extension/extension.ts', loop: 'src/extension/loop.ts' },
+    external: ['vscode'],
+    supported: { 'dynamic-import': false },
+    plugins: [
+      {
+        name: 'load-later',
+        setup: ({ onResolve }) =>
+          onResolve({ filter: /^\.\/loop\.ts$/ }, () => ({ path: './loop.cjs', external: true })),
+      },
+    ],
+  },
   { ...asCommonJs, entryPoints: { 'sdk-process': 'src/agents/cursor/sdk-process.ts' }, external: ['@cursor/sdk'] },
   { ...asCommonJs, entryPoints: { 'hook-client': 'src/agents/cursor/hook-client.ts' } },
   {
@@ -51,7 +64,7 @@ const bundles = [
     loader: { '.ttf': 'file' },
     assetNames: '[name]',
   },
-].filter(({ entryPoints }) => Object.values(entryPoints).every((entry) => existsSync(join(root, entry.in ?? entry))));
+];
 
 const common = { absWorkingDir: root, outdir, bundle: true, write: false, metafile: true, logLevel: 'warning' };
 const results = await Promise.all(bundles.map((options) => build({ ...common, ...options }))).catch((error) => {
@@ -63,8 +76,7 @@ const results = await Promise.all(bundles.map((options) => build({ ...common, ..
 const files = new Map(
   results.flatMap((result) => result.outputFiles).map((file) => [basename(file.path), file.contents]),
 );
-const cli = Buffer.from(files.get('cli.js') ?? '').toString();
-if (cli) files.set('cli.js', cli.replace(/^(#!.*\n)?/, '#!/usr/bin/env node\n'));
+files.set('cli.js', `#!/usr/bin/env node\n${Buffer.from(files.get('cli.js')).toString()}`);
 files.set('package.json', '{ "type": "module" }\n');
 files.set('THIRD-PARTY-NOTICES.txt', notices(results.map((result) => result.metafile)));
 

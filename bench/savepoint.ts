@@ -29,10 +29,12 @@ export async function measure(): Promise<Figure[]> {
 async function afterSteps(w: World, changed: number): ReturnType<typeof compare> {
   const files = filler(50_000);
   packedProject(w, files);
-  process.env.XDG_DATA_HOME = w.home;
+  const { HOME } = process.env;
+  process.env.HOME = w.home;
   const folder = newRunFolder(w.repo);
   const repository = await Repository.open(w.repo, folder.runId);
   const [base, places] = [await repository.snapshot('HEAD'), placesOf(folder)];
+  process.env.HOME = HOME;
   const state = stateWith({ runId: folder.runId, base, head: base, worktree: places.worktree, step: 'implement' });
   const run = {
     folder,

@@ -3,7 +3,7 @@ import type { Answer, Ask } from '../core/ask.ts';
 import { oneLine } from '../core/text.ts';
 
 /** Reads one line from the terminal. Rejects when `signal` aborts, or the input ends. */
-export async function askLine(prompt: string, signal?: AbortSignal): Promise<string> {
+async function askLine(prompt: string, signal?: AbortSignal): Promise<string> {
   const reader = createInterface({ input: process.stdin, output: process.stderr });
   const closed = new AbortController();
   // While it reads, Ctrl+C comes to the reader rather than to the process.

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { MODES } from './steps.ts';
 
-export const AGENTS = ['cursor', 'aider', 'cursor-cli', 'command'] as const;
+const AGENTS = ['cursor', 'aider', 'cursor-cli', 'command'] as const;
 export type AgentName = (typeof AGENTS)[number];
 
 const text = z.string().trim().min(1);

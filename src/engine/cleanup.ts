@@ -6,7 +6,7 @@ import { listSome } from '../core/text.ts';
 import { holdsSecret } from '../gates/audits.ts';
 import { RunFolder } from '../store/run-folder.ts';
 import { namesIn } from '../system/files.ts';
-import { projectDataFolder } from '../system/paths.ts';
+import { projectWorktreesFolder } from '../system/paths.ts';
 import { removeAll } from '../workspace/disk.ts';
 import { undoEndedSetups } from '../workspace/setup-guard.ts';
 import { currentState } from './handle.ts';
@@ -37,7 +37,7 @@ export function resetRun(folder: RunFolder): Promise<void> {
 
 /** The runs of a checkout that have a worktree, with when each last did anything. */
 function runsWithWorktrees(checkout: string): { folder: RunFolder; idleMs: number }[] {
-  return namesIn(projectDataFolder(checkout)).flatMap((name) => {
+  return namesIn(projectWorktreesFolder(checkout)).flatMap((name) => {
     const folder = new RunFolder(checkout, name);
     const saved = statSync(folder.file('state.json'), { throwIfNoEntry: false });
     return saved ? [{ folder, idleMs: Date.now() - saved.mtimeMs }] : [];

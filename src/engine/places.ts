@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, join } from 'node:path';
 import type { RunState } from '../core/state.ts';
 import type { RunFolder } from '../store/run-folder.ts';
-import { projectDataFolder } from '../system/paths.ts';
+import { projectWorktreesFolder, WORKTREES } from '../system/paths.ts';
 
 /** What a run keeps outside the project. Both checkouts bear the project's name, which some tools rely on. */
 export interface Places {
@@ -11,7 +11,7 @@ export interface Places {
   scratch: string;
 }
 
-/** A stored path is believed only inside a data folder of Loop's, since whatever lies there is deleted in the end. */
+/** A stored path is believed only among Loop's worktrees, since whatever lies there is deleted in the end. */
 export function placesOf(folder: RunFolder, state?: Pick<RunState, 'worktree'>): Places {
   const stored = state && dirname(dirname(state.worktree));
   const isOwn =
@@ -19,8 +19,8 @@ export function placesOf(folder: RunFolder, state?: Pick<RunState, 'worktree'>):
     stored &&
     isAbsolute(stored) &&
     basename(stored) === folder.runId &&
-    /loop-cursor[\\/]projects$/.test(dirname(dirname(stored)));
-  const root = isOwn ? stored : join(projectDataFolder(folder.checkout), folder.runId);
+    basename(dirname(dirname(stored))) === WORKTREES;
+  const root = isOwn ? stored : join(projectWorktreesFolder(folder.checkout), folder.runId);
   const name = basename(isOwn ? state.worktree : folder.checkout) || 'project';
   return { root, worktree: join(root, 'work', name), clean: join(root, 'clean', name), scratch: join(root, 'scratch') };
 }

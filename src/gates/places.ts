@@ -1,6 +1,6 @@
 import { homedir, tmpdir } from 'node:os';
 import { resolve, sep } from 'node:path';
-import { dataFolder } from '../system/paths.ts';
+import { dataFolder, worktreesFolder } from '../system/paths.ts';
 import { runtimeFolder } from '../system/sockets.ts';
 import type { Policy } from './policy.ts';
 import { realPath } from './shell/real-path.ts';
@@ -27,6 +27,7 @@ export class Places {
       ['git', policy.gitDir && real(policy.gitDir)],
       ['checkout', this.checkout],
       ['loop', real(dataFolder())],
+      ['loop', real(worktreesFolder())],
       ['loop', real(runtimeFolder())],
       ['home', this.home],
       ...scratch.map((folder): [Place, string] => ['temp', real(folder)]),

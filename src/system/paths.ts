@@ -6,19 +6,38 @@ import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
 /** Loop's folder in a project, as git spells it. */
 export const LOOP_FOLDER = '.cursor/loop-cursor';
 
-/** Loop's persistent folder for this user: worktrees, transcripts, and what the user has confirmed. */
+/** Loop's persistent folder for this user: what they have confirmed, and what Loop remembers. */
 export function dataFolder(): string {
-  const usual =
-    process.platform === 'win32'
-      ? (process.env.LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local'))
-      : join(homedir(), '.local', 'share');
+  const usual = process.platform === 'win32' ? localAppData() : join(homedir(), '.local', 'share');
   return join(process.env.XDG_DATA_HOME || usual, 'loop-cursor');
+}
+
+export const WORKTREES = 'loop-worktrees';
+
+/**
+ * Where runs keep their checkouts. No part of this path is hidden or has a space, since projects break on both: a static
+ * file server, for one, refuses every file below a dot folder.
+ */
+export function worktreesFolder(): string {
+  if (process.platform === 'win32') return join(localAppData(), WORKTREES);
+  return join(homedir(), process.platform === 'darwin' ? 'Library' : '', WORKTREES);
 }
 
 /** The part of the data folder that belongs to one checkout. */
 export function projectDataFolder(checkout: string): string {
-  const name = basename(checkout).replace(/[^\w.-]+/g, '-');
-  return join(dataFolder(), 'projects', `${name.slice(0, 24)}-${digest(checkout).slice(0, 8)}`);
+  return join(dataFolder(), 'projects', projectName(checkout));
+}
+
+export function projectWorktreesFolder(checkout: string): string {
+  return join(worktreesFolder(), projectName(checkout));
+}
+
+function projectName(checkout: string): string {
+  return `${basename(checkout).replace(/\W+/g, '-').slice(0, 24)}-${digest(checkout).slice(0, 8)}`;
+}
+
+function localAppData(): string {
+  return process.env.LOCALAPPDATA ?? join(homedir(), 'AppData', 'Local');
 }
 
 /** The top of the git checkout that holds `folder`. It starts no process, so that `status` is instant. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, relative } from 'node:path';
 import { fileOf, promptsOf, reports, stateOf, tries } from '../rig/scripts.ts';
 import { APPROVAL, DESIGN, GOAL, NEW_TEST, PROJECT, RIGHT, report } from '../rig/shop.ts';
 import { scenario } from '../rig/world.ts';
@@ -13,6 +13,7 @@ describe('a first run', () => {
     w.assertComplete(run, 'verified');
     assert.equal(w.steps, 'design tests implement review');
     assert.equal(w.checkout(), before);
+    assert.doesNotMatch(relative(w.home, run.json.worktree), /(^|[\\/])\./, 'tools skip what is below a dot folder');
     const log = w.git('log', '--format=%s', '--name-only', `main..${run.json.branch}`).split('\n').filter(Boolean);
     assert.deepEqual(log, [
       '[loop] phase=implement cycle=1: Step finished.',

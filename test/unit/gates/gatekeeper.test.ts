@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { MODES } from '../../../src/core/steps.ts';
 import { createGatekeeper } from '../../../src/gates/gatekeeper.ts';
-import { projectDataFolder } from '../../../src/system/paths.ts';
+import { projectWorktreesFolder } from '../../../src/system/paths.ts';
 import { runtimeFolder } from '../../../src/system/sockets.ts';
 
 const TRACKED = [
@@ -37,7 +37,7 @@ describe('the gatekeeper', () => {
     home = join(root, 'home');
     checkout = join(root, 'shop');
     Object.assign(process.env, { HOME: home, USERPROFILE: home, XDG_DATA_HOME: join(home, 'data') });
-    worktree = join(projectDataFolder(checkout), 'run', 'shop');
+    worktree = join(projectWorktreesFolder(checkout), 'run', 'shop');
     const files = [
       ...[...TRACKED, FROZEN, '.env', '.cursor/hooks.json', 'dist/out.js'].map((file) => join(worktree, file)),
       ...[...TRACKED, '.env', '.git/config'].map((file) => join(checkout, file)),
