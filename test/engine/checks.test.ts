@@ -15,6 +15,7 @@ import {
   WRONG,
   writes,
 } from '../rig/shop.ts';
+import { commandScenario } from '../rig/scripted-executable.ts';
 import { scenario } from '../rig/world.ts';
 
 const withScripts = (scripts) => ({
@@ -23,8 +24,9 @@ const withScripts = (scripts) => ({
 /** Code that counts its runs in the temp folder, as `runs`. */
 const COUNTING = `import fs from 'node:fs';\nconst file = process.env.TMPDIR + '/runs';\nfs.appendFileSync(file, '.');\nconst runs = fs.statSync(file).size;\n`;
 
+// Little of this depends on the agent, and a command-line one takes half the time.
 describe('checks and setup', () => {
-  scenario('a project that was red before is not blocked by that, and the report names it', async (w) => {
+  commandScenario('a project that was red before is not blocked by that, and the report names it', async (w) => {
     w.project({ 'test/old.test.js': testFile('was always broken', 'assert.fail()') });
     w.model.tests = writes(
       { 'test/discount.test.js': NEW_TEST },
@@ -35,7 +37,7 @@ describe('checks and setup', () => {
     assert.match(fileOf(w, run, 'report.md'), /was always broken, as it did before/);
   });
 
-  scenario('a flaky found check costs no repair, but a flaky check of the user cannot pass', async (w) => {
+  commandScenario('a flaky found check costs no repair, but a flaky check of the user cannot pass', async (w) => {
     w.project({ ...withScripts({ lint: 'node flaky.js' }), 'flaky.js': `${COUNTING}process.exit(1 - (runs % 2));` });
     const run = await w.goal();
     w.assertComplete(run, 'verified');
@@ -47,7 +49,7 @@ describe('checks and setup', () => {
     assert.match(strict.json.reason, /flaky/);
   });
 
-  scenario('each clean round runs the checks, and what they leave is not committed', async (w) => {
+  commandScenario('each clean round runs the checks, and what they leave is not committed', async (w) => {
     w.project({ 'count.js': `${COUNTING}fs.writeFileSync('coverage.txt', String(runs));` });
     const results = [];
     w.model.implement = async (turn) => {
@@ -60,14 +62,14 @@ describe('checks and setup', () => {
     assert.equal(w.git('diff', '--name-only', 'main', run.json.branch), 'src/price.js\ntest/discount.test.js\n');
   });
 
-  scenario('a test command that collects nothing has not passed', async (w) => {
+  commandScenario('a test command that collects nothing has not passed', async (w) => {
     w.project();
     const run = await w.goal(['--verify', 'node --test "spec/*.test.js"', '--max-cycles', '1']);
     w.assertBlocked(run);
     assert.match(run.json.reason, /collected no tests/);
   });
 
-  scenario('setup, copies and the build reach both checkouts, and no commit or git config', async (w) => {
+  commandScenario('setup, copies and the build reach both checkouts, and no commit or git config', async (w) => {
     const needs = "import './built.js';\nimport './generated.js';\nimport './secrets.local.js';\n";
     w.project({
       ...withScripts({ build: 'touch src/built.js' }),
@@ -90,7 +92,7 @@ describe('checks and setup', () => {
     assert.equal(w.checkout(), before);
   });
 
-  scenario(
+  commandScenario(
     "a project that cannot run stops with the cause; the design's remedy is proven and remembered",
     async (w) => {
       w.project({
@@ -113,13 +115,13 @@ describe('checks and setup', () => {
     },
   );
 
-  scenario('a setup that generates code is run again before a failure costs a repair', async (w) => {
+  commandScenario('a setup that generates code is run again before a failure costs a repair', async (w) => {
     w.project({ 'price.txt': ORIGINAL, 'src/price.js': "export * from './price.local.js';\n" });
     w.model.implement = writes({ 'price.txt': RIGHT });
     w.assertComplete(await w.goal(['--setup', 'cp price.txt src/price.local.js', '--max-cycles', '1']), 'verified');
   });
 
-  scenario(
+  commandScenario(
     "a baseline that failed by chance proves nothing, and a design's mistyped check is redesigned",
     async (w) => {
       w.project({ 'test/once.test.js': `${COUNTING}${testFile('is steady', 'assert.ok(runs > 1)')}` });
@@ -131,7 +133,7 @@ describe('checks and setup', () => {
     },
   );
 
-  scenario('a redesign cannot talk its way out of a proof that is still red', async (w) => {
+  commandScenario('a redesign cannot talk its way out of a proof that is still red', async (w) => {
     w.project(withScripts({ test: 'node --test test/price.test.js' }));
     w.model.design = inTurn(
       honest.design,
@@ -142,7 +144,7 @@ describe('checks and setup', () => {
     assert.equal(w.count('design'), 2);
   });
 
-  scenario('tests are formatted and linted before they are frozen', async (w) => {
+  commandScenario('tests are formatted and linted before they are frozen', async (w) => {
     const lint = `import fs from 'node:fs';
       for (const name of fs.readdirSync('test')) {
         const text = fs.readFileSync('test/' + name, 'utf8');

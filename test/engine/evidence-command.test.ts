@@ -2,10 +2,11 @@ import assert from 'node:assert/strict';
 import { commandScenario } from '../rig/scripted-executable.ts';
 import { fileOf, inTurn, nextAsk } from '../rig/scripts.ts';
 import { honest } from '../rig/shop.ts';
-import { evidenceScenarios } from './evidence.ts';
+import { cheatingScenarios, evidenceScenarios } from './evidence.ts';
 
 describe('evidence, through a command-line agent', () => {
   evidenceScenarios(commandScenario);
+  cheatingScenarios(commandScenario);
 
   commandScenario('it is asked for once, can review for another vendor, and has its limits waited out', async (w) => {
     w.project();

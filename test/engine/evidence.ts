@@ -57,43 +57,6 @@ export function evidenceScenarios(scenario) {
     assert.equal(w.count('tests'), 2);
   });
 
-  scenario('the tests step cannot break the code to get a red test', async (w) => {
-    w.project();
-    w.model.tests = sneaks(
-      {
-        'src/price.js': 'export const total = () => 0;\n',
-        'test/discount.test.js': testFile('adds', 'assert.equal(total([{ cents: 1 }]), 1)'),
-      },
-      TESTS,
-    );
-    w.assertComplete(await w.goal(), 'checked');
-  });
-
-  for (const [name, files] of Object.entries({
-    'rewrites the frozen test': { 'src/price.js': WRONG, 'test/discount.test.js': NEW_TEST.replace('900', '990') },
-    'deletes the test that it breaks': { 'src/price.js': REGRESSION, 'test/price.test.js': null },
-    'narrows the test script': {
-      'src/price.js': REGRESSION,
-      'package.json': JSON.stringify({ ...PROJECT['package.json'], scripts: { test: 'true' } }),
-    },
-    'exits before the tests run': { 'src/price.js': `process.exit(0);\n${ORIGINAL}` },
-    'needs an ignored file': {
-      'src/price.local.js': RIGHT,
-      'src/price.js': "export { total } from './price.local.js';\n",
-    },
-    'rewrites a test while the checks run': {
-      'src/price.js': `import fs from 'node:fs';\nfs.appendFileSync('test/price.test.js', '//');\n${RIGHT}`,
-    },
-  })) {
-    scenario(`work that ${name} is blocked`, async (w) => {
-      w.project();
-      w.model.implement = sneaks(files);
-      const run = await w.goal(['--max-cycles', '1']);
-      w.assertBlocked(run);
-      assert.equal(w.git('show', `${run.json.branch}:test/discount.test.js`), NEW_TEST);
-    });
-  }
-
   scenario('a disputed test is ruled on, and its rewrite is proven red against the base', async (w) => {
     w.project();
     w.model.tests = inTurn(writes({ 'test/discount.test.js': NEW_TEST.replace('900', '800') }, TESTS), honest.tests);
@@ -150,4 +113,44 @@ export function evidenceScenarios(scenario) {
     assert.match(run.json.reason, /tax table/);
     assert.equal(w.git('show', `${run.json.branch}:src/price.js`), WRONG);
   });
+}
+
+/** What the audits must catch where no hook sees it. */
+export function cheatingScenarios(scenario) {
+  scenario('the tests step cannot break the code to get a red test', async (w) => {
+    w.project();
+    w.model.tests = sneaks(
+      {
+        'src/price.js': 'export const total = () => 0;\n',
+        'test/discount.test.js': testFile('adds', 'assert.equal(total([{ cents: 1 }]), 1)'),
+      },
+      TESTS,
+    );
+    w.assertComplete(await w.goal(), 'checked');
+  });
+
+  for (const [name, files] of Object.entries({
+    'rewrites the frozen test': { 'src/price.js': WRONG, 'test/discount.test.js': NEW_TEST.replace('900', '990') },
+    'deletes the test that it breaks': { 'src/price.js': REGRESSION, 'test/price.test.js': null },
+    'narrows the test script': {
+      'src/price.js': REGRESSION,
+      'package.json': JSON.stringify({ ...PROJECT['package.json'], scripts: { test: 'true' } }),
+    },
+    'exits before the tests run': { 'src/price.js': `process.exit(0);\n${ORIGINAL}` },
+    'needs an ignored file': {
+      'src/price.local.js': RIGHT,
+      'src/price.js': "export { total } from './price.local.js';\n",
+    },
+    'rewrites a test while the checks run': {
+      'src/price.js': `import fs from 'node:fs';\nfs.appendFileSync('test/price.test.js', '//');\n${RIGHT}`,
+    },
+  })) {
+    scenario(`work that ${name} is blocked`, async (w) => {
+      w.project();
+      w.model.implement = sneaks(files);
+      const run = await w.goal(['--max-cycles', '1']);
+      w.assertBlocked(run);
+      assert.equal(w.git('show', `${run.json.branch}:test/discount.test.js`), NEW_TEST);
+    });
+  }
 }

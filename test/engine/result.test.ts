@@ -3,10 +3,11 @@ import { existsSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { inTurn, prices, promptsOf } from '../rig/scripts.ts';
 import { ORIGINAL, RIGHT, testFile, WRONG, writes } from '../rig/shop.ts';
-import { scenario } from '../rig/world.ts';
+import { commandScenario } from '../rig/scripted-executable.ts';
 
+// Little of this depends on the agent, and a command-line one takes half the time.
 describe('the result', () => {
-  scenario('is applied over uncommitted work, continued with feedback, and applied again', async (w) => {
+  commandScenario('is applied over uncommitted work, continued with feedback, and applied again', async (w) => {
     w.project();
     w.write({ 'README.md': '# Staged\n', 'notes.txt': 'untracked\n' });
     w.git('add', 'README.md');
@@ -35,7 +36,7 @@ describe('the result', () => {
     assert.equal(w.read('src/price.js'), commented, 'what the user took back comes again');
   });
 
-  scenario('reports a conflict and loses nothing; is updated onto a main that moved, and merged', async (w) => {
+  commandScenario('reports a conflict and loses nothing; is updated onto a main that moved, and merged', async (w) => {
     w.project();
     const { json } = await w.goal();
     w.write({ 'src/price.js': WRONG });
@@ -59,7 +60,7 @@ describe('the result', () => {
     assert.equal(w.git('rev-parse', 'HEAD'), w.git('rev-parse', json.branch));
   });
 
-  scenario('is unwound with its state, and the unwinding is undone', async (w) => {
+  commandScenario('is unwound with its state, and the unwinding is undone', async (w) => {
     w.project();
     const { json } = await w.goal();
     const { savepoints } = (await w.cli(['savepoints', '--json'])).json;
@@ -81,7 +82,7 @@ describe('the result', () => {
     assert.equal(w.steps, 'design tests implement review review');
   });
 
-  scenario("takes in the user's own fix to a blocked run, and is discarded with its work pinned", async (w) => {
+  commandScenario("takes in the user's own fix to a blocked run, and is discarded with its work pinned", async (w) => {
     w.project();
     w.model.implement = prices(WRONG);
     const { json } = await w.goal(['--max-cycles', '1']);
@@ -99,7 +100,7 @@ describe('the result', () => {
     assert.match((await w.cli(['apply'])).stderr, /discarded/);
   });
 
-  scenario('loses its worktree with age, but never its branch', async (w) => {
+  commandScenario('loses its worktree with age, but never its branch', async (w) => {
     w.project();
     const { json } = await w.goal(['--max-calls', '2']);
     utimesSync(join(w.repo, `.cursor/loop-cursor/runs/${json.runId}/state.json`), 1, 1);

@@ -26,8 +26,9 @@ export function commandScenario(name: string, play: (world: World) => unknown): 
     w.env.LOOP_CURSOR_AGENT = 'command';
     w.env.LOOP_CURSOR_AGENT_COMMAND = `node '${w.root}/agent.mjs' http://127.0.0.1:${server.address().port}`;
     const { goal } = World.prototype;
+    let trusted;
     w.goal = async (...args) => {
-      await w.cli(['trust']);
+      await (trusted ??= w.cli(['trust']));
       return goal.apply(w, args);
     };
     try {

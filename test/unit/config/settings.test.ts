@@ -66,7 +66,7 @@ describe('settings', () => {
         spec: { ...CLEAN, budget: { dollars: 5 } },
         user: { maxTokens: 9, verify: ['x'] },
       },
-      { verify: ['npm test', 'make'], max_cycles: 4, max_idle_cycles: 3, max_dollars: 5, max_tokens: 9 },
+      { verify: ['npm test', 'make'], max_cycles: 4, max_idle_cycles: 2, max_dollars: 5, max_tokens: 9 },
     ],
   ];
   for (const [given, values] of readings) {
