@@ -23,6 +23,15 @@ const asCommonJs = {
   banner: { js: "'use strict';\nconst __fileUrl = require('node:url').pathToFileURL(__filename).href;" },
 };
 
+// Importing a module of Node's evaluates all its exports, such as the whole of Web Crypto. Requiring it does not.
+const requireBuiltins = {
+  name: 'require-builtins',
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path, kind }) => (kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined));
+    onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({ contents: `module.exports = require('${path}');` }));
+  },
+};
+
 const bundles = [
   {
     ...forNode,
@@ -31,6 +40,7 @@ const bundles = [
     format: 'esm',
     splitting: true,
     chunkNames: '[name]-[hash].chunk',
+    plugins: [requireBuiltins],
     // What CommonJS libraries expect to find.
     define: {
       __dirname: 'import.meta.dirname',

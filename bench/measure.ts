@@ -6,8 +6,8 @@ export interface Figure {
   unit: 'ms' | 'characters' | 'MB';
   loop: number;
   against: number;
-  /** The target for `loop / against`. */
-  atMost: number;
+  /** The target for `loop / against`, if it has one. */
+  atMost: number | undefined;
 }
 
 export async function timed(work: () => unknown): Promise<number> {

@@ -18,17 +18,17 @@ for (const name of chosen) {
   console.error(`Measuring ${name}…`);
   const { measure } = (await import(`./${name}.ts`)) as { measure(): Promise<Figure[]> };
   for (const { what, unit, loop, against, atMost } of await measure()) {
-    const isMet = loop / against <= atMost;
+    const isMet = loop / against <= (atMost ?? Infinity);
     if (!isMet) process.exitCode = 1;
     const amount = (value: number): string =>
       `${value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 })} ${unit}`;
     rows.push([
-      isMet ? 'ok' : 'MISSED',
+      atMost === undefined ? '' : isMet ? 'ok' : 'MISSED',
       what,
       amount(loop),
       amount(against),
       (loop / against).toFixed(2),
-      `≤ ${atMost}`,
+      atMost === undefined ? 'none' : `≤ ${atMost}`,
     ]);
   }
 }

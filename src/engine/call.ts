@@ -55,7 +55,7 @@ export async function call<Report extends { summary: string }>(
   const { report, prose } = reading;
   if (errand.step === 'review') run.show('audit');
   const finished = { scope: { ...scope, listed: listedIn?.(report) }, written: judge.written, summary: report.summary };
-  const [settled] = await Promise.all([settle(bench, state, finished), bench.lookAtUserCheckout()]);
+  const settled = await settle(bench, state, finished);
   bench.isSettled = true;
   return { ...settled, report, prose };
 }

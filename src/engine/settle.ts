@@ -45,6 +45,8 @@ export async function settle(
   const paths = pathsOf(
     (await checkout.changes()).filter(({ path, status }) => status !== 'added' || !isLeftover(path)),
   );
+  // Only now, so that it does not compete with the scan above: what follows uses one core.
+  const looked = bench.lookAtUserCheckout();
   const audits: FileAudit[] = [];
   for (let from = 0; from < paths.length; from += FILES_AT_ONCE) {
     for (const change of await checkout.compare(paths.slice(from, from + FILES_AT_ONCE))) {
@@ -61,6 +63,7 @@ export async function settle(
   if (adopted) await checkout.ensure(adopted.commit);
   const head = adopted ?? (await checkout.commit({ ...step, paths: pathsOf(kept), message }));
 
+  await looked;
   const findings: Finding[] = kept.flatMap((audit) => audit.findings);
   for (const { kind, text } of findings.slice(0, 50)) run.log('audit', `${LOGGED_AS[kind] ?? kind}: ${text}`);
   if (putBack.length > 0)

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
+import * as z from 'zod';
 import { LoopError, messageOf } from '../core/errors.ts';
 import { FORMAT_VERSION, RunState } from '../core/state.ts';
 import { summaryOf } from '../core/summary.ts';
@@ -54,7 +55,7 @@ export class RunFolder {
       } catch {
         throw new LoopError(
           'failure',
-          `${this.file('state.json')} and its backup are damaged: ${oneLine(messageOf(damage))}`,
+          `${this.file('state.json')} and its backup are damaged: ${oneLine(damage instanceof z.ZodError ? z.prettifyError(damage) : messageOf(damage))}`,
         );
       }
     }
@@ -66,7 +67,8 @@ export class RunFolder {
     if (version !== undefined && version > FORMAT_VERSION) {
       throw new LoopError('input', `Run ${this.runId} was stored by a newer Loop (format ${version}). Update Loop.`);
     }
-    return RunState.parse(stored);
+    // Compiling a parser takes longer than one parse does.
+    return RunState.parse(stored, { jitless: true });
   }
 
   /** The summary leads the file for the sake of `jq`; reading ignores it. */
