@@ -2,7 +2,9 @@ import { chmodSync, lstatSync, readdirSync, rmdirSync, rmSync, type Stats } from
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { execa } from 'execa';
 import { codeOf } from '../core/errors.ts';
+import { childEnvironment } from '../system/environment.ts';
 
 /** What git would find at `path` below `root`: nothing, if the way there leads through a link or a file. */
 export function entryAt(root: string, path: string): Stats | undefined {
@@ -49,6 +51,13 @@ export async function removeAll(path: string): Promise<void> {
     makeFoldersWritable(path);
     await rm(path, options);
   }
+}
+
+/** As `removeAll`, for a whole checkout. The system's own `rm` is several times quicker, and follows no link either. */
+export async function removeCheckout(path: string): Promise<void> {
+  if (process.platform !== 'win32' && lstatIfPresent(path))
+    await execa('rm', ['-rf', '--', path], { env: childEnvironment(), extendEnv: false, reject: false });
+  await removeAll(path);
 }
 
 export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {

@@ -31,7 +31,8 @@ export function hasJunkName(path: string): boolean {
 export function junkExclusions(wanted = ''): string[] {
   const named = wanted.split('/').filter(Boolean);
   const unwanted = JUNK.filter((glob) => !named.some((name) => picomatch.isMatch(name, glob, { dot: true })));
-  return unwanted.map((glob) => `--exclude=${glob}`);
+  // To git a bare name means the same, and is far quicker to match.
+  return unwanted.map((glob) => `--exclude=${glob.replace(/^\*\*\/(?=[^/]+$)/, '')}`);
 }
 
 /** Files that are neither in the index, ignored nor junk. A nested repository is one entry that ends in a slash. */

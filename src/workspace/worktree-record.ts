@@ -5,7 +5,7 @@ import writeFileAtomic from 'write-file-atomic';
 import { LoopError } from '../core/errors.ts';
 import { readIfPresent } from '../system/files.ts';
 import { digest, isWithin } from '../system/paths.ts';
-import { lstatIfPresent, removeAll } from './disk.ts';
+import { lstatIfPresent, removeAll, removeCheckout } from './disk.ts';
 import { type Git, gitFailure } from './git.ts';
 import { UNFINISHED } from './junk.ts';
 import type { Repository } from './repository.ts';
@@ -119,7 +119,7 @@ export class WorktreeRecord {
     writeFileSync(this.#marker, '');
     // Without this file git overlooks the record, whatever else is left of it.
     rmSync(join(this.gitDir, 'gitdir'), { force: true });
-    await Promise.all([this.folder, this.gitDir, this.#staging].map(removeAll));
+    await Promise.all([removeCheckout(this.folder), removeAll(this.gitDir), removeAll(this.#staging)]);
   }
 }
 
