@@ -14,7 +14,7 @@ export async function measure(): Promise<Figure[]> {
   const [short, fifty, long] = [await runTasks(1, 0), await runTasks(50, 0), await runTasks(197, 1000)];
   const cycles = await inWorld(async (w) => {
     w.project();
-    w.model.implement = (turn, call) => prices(call < 5 ? WRONG.replace('10;', `${call};`) : RIGHT)(turn);
+    w.model.implement = (turn, call) => prices(call < 5 ? WRONG.replace('sum - 10', `sum - ${call}`) : RIGHT)(turn);
     w.assertComplete(await w.goal(['--route-repeat-max', '5']));
     return sizesOf(w);
   });

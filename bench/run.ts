@@ -18,6 +18,7 @@ for (const name of chosen) {
   console.error(`Measuring ${name}…`);
   const { measure } = (await import(`./${name}.ts`)) as { measure(): Promise<Figure[]> };
   for (const { what, unit, loop, against, atMost } of await measure()) {
+    console.error(`  ${what}: ${(loop / against).toFixed(2)}`);
     const isMet = loop / against <= (atMost ?? Infinity);
     if (!isMet) process.exitCode = 1;
     const amount = (value: number): string =>
