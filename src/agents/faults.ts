@@ -27,7 +27,9 @@ export class FaultError extends LoopError {
   readonly fault: Fault;
 
   constructor(fault: Fault) {
-    super(fault.kind === 'auth' ? 'auth' : fault.kind === 'model' ? 'input' : 'failure', fault.message);
+    super(fault.kind === 'auth' ? 'auth' : fault.kind === 'model' ? 'input' : 'failure', fault.message, {
+      fix: fault.kind === 'model' ? 'model' : undefined,
+    });
     this.fault = fault;
   }
 }

@@ -51,10 +51,14 @@ function parseConfig(saved: string, path: string): { root?: Node; keys: Set<stri
     const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
     const near = oneLine(text.slice(errors[0].offset, errors[0].offset + errors[0].length), 30);
     const what = `${cause.toLowerCase()}${near && ` at ${near}`}`;
-    throw new LoopError('input', `${placeOf(errors[0].offset)}: this is not valid JSON (${what}).`);
+    throw new LoopError('input', `${placeOf(errors[0].offset)}: this is not valid JSON (${what}).`, {
+      fix: 'settings',
+    });
   }
   if (root && root.type !== 'object') {
-    throw new LoopError('input', `${placeOf(root.offset)}: settings go in one object, such as { "mode": "safe" }.`);
+    throw new LoopError('input', `${placeOf(root.offset)}: settings go in one object, such as { "mode": "safe" }.`, {
+      fix: 'settings',
+    });
   }
 
   const keys = new Set<string>();
@@ -65,7 +69,8 @@ function parseConfig(saved: string, path: string): { root?: Node; keys: Set<stri
       value: value && getNodeValue(value),
       place: placeOf(offset),
     };
-    if (keys.has(given.name)) throw new LoopError('input', `${given.place}: ${given.name} is set twice. Keep one.`);
+    if (keys.has(given.name))
+      throw new LoopError('input', `${given.place}: ${given.name} is set twice. Keep one.`, { fix: 'settings' });
     keys.add(given.name);
     if (given.name !== '$schema')
       Object.assign(

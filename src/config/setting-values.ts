@@ -16,7 +16,8 @@ export interface GivenSetting {
 /** Validates what one source gives. The result holds only the keys that were set, never a default. */
 export function parseGiven(given: GivenSetting[], spell: (field: SettingField) => string): Partial<Settings> {
   const entries = given.flatMap(({ name, value, place }) => {
-    const refusal = (why: string): LoopError => new LoopError('input', `${place ? `${place}: ` : ''}${why}`);
+    const refusal = (why: string): LoopError =>
+      new LoopError('input', `${place ? `${place}: ` : ''}${why}`, { fix: place ? 'settings' : undefined });
     const field = SETTING_FIELDS.find((candidate) => spell(candidate) === name);
     if (!field) throw refusal(`${oneLine(name, 80)} is not a setting. ${adviceOn(name, spell)}`);
     if (value === undefined || value === null) return [];

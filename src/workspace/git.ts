@@ -126,7 +126,10 @@ export class Git {
     const { folder, runId, signal, env, config = [], asUser } = this.#context;
     signal?.throwIfAborted();
     const [program] = programsOnPath('git');
-    if (!program) throw new LoopError('input', 'Loop needs git and found none on PATH. Install it from git-scm.com.');
+    if (!program)
+      throw new LoopError('input', 'Loop needs git and found none on PATH. Install it from git-scm.com.', {
+        fix: 'git',
+      });
     const overrides = asUser ? [] : [...OWN_CONFIG, ...config].flatMap((entry) => ['-c', entry]);
     const tag = runId === undefined ? {} : { [TAG_VARIABLE]: newTag(runId) };
     const options = {

@@ -11,10 +11,14 @@ export async function gitVersion(): Promise<string> {
   const { ok, stdout, stderr } = await new Git({ folder: tmpdir() }).attempt(['version']);
   const version = coerce(stdout);
   if (!ok || !version) {
-    throw new LoopError('input', `The git on PATH does not run (${oneLine(stderr)}). Install it from git-scm.com.`);
+    throw new LoopError('input', `The git on PATH does not run (${oneLine(stderr)}). Install it from git-scm.com.`, {
+      fix: 'git',
+    });
   }
   if (version.compare(OLDEST_GIT) < 0) {
-    throw new LoopError('input', `Loop needs git ${OLDEST_GIT} or later and found ${version.version}. Update git.`);
+    throw new LoopError('input', `Loop needs git ${OLDEST_GIT} or later and found ${version.version}. Update git.`, {
+      fix: 'git',
+    });
   }
   return version.version;
 }

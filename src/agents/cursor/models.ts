@@ -39,6 +39,7 @@ function unknown(problem: string, choices: string[]): LoopError {
   return new LoopError(
     'input',
     `${problem}. ${choices.length > 0 ? `Choose from: ${choices.join(', ')}` : 'It has none'}.`,
+    { fix: 'model' },
   );
 }
 

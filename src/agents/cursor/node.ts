@@ -23,7 +23,11 @@ export async function findNode(setting: string | undefined): Promise<NodeRuntime
   if (setting !== undefined) {
     const chosen = await probe(setting);
     if (chosen) return chosen;
-    throw new LoopError('input', `${NEEDED}, and node_path (${setting}) is not one. Correct the setting or remove it.`);
+    throw new LoopError(
+      'input',
+      `${NEEDED}, and node_path (${setting}) is not one. Correct the setting or remove it.`,
+      { fix: 'node' },
+    );
   }
   const host = process.versions.bun ? [] : [process.execPath];
   for (const path of unique([...host, ...programsOnPath('node')])) {
@@ -33,6 +37,7 @@ export async function findNode(setting: string | undefined): Promise<NodeRuntime
   throw new LoopError(
     'input',
     `${NEEDED}. Loop runs on ${process.versions.node} and found no newer one on PATH. Install one, or name one in the node_path setting.`,
+    { fix: 'node' },
   );
 }
 
