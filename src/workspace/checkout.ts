@@ -28,6 +28,9 @@ export interface Readiness {
   missing: string[];
 }
 
+/** Deleting a large clean checkout takes seconds, for which no result should wait. */
+const REMOVAL_PATIENCE_MS = 200;
+
 /**
  * A checkout of Loop's own: a run's worktree, or its clean checkout. Call `ensure` first, and one method at a time.
  * Changes are told by a private index that holds Loop's last commit, so nothing that an agent does with git hides one.
@@ -39,6 +42,8 @@ export class Checkout {
   readonly #record: WorktreeRecord;
   readonly #copies: Copies;
   #last: Snapshot | undefined;
+  /** When all its files were written, until git has been told to trust their times. */
+  #filledAt: number | undefined;
 
   constructor(repository: Repository, { path, branch, copy = [] }: CheckoutOptions) {
     this.#repository = repository;
@@ -63,6 +68,7 @@ export class Checkout {
         await this.#refuseIfBranchIsInUse();
         missing.push(...(await this.#checkOut(await this.#rebuildFrom(last, tip), false, signal)));
       });
+      this.#filledAt = Date.now();
       if (this.#last?.commit !== last.commit) await this.#index(signal).load(last.commit);
     } else {
       await this.#record.repair(last.commit);
@@ -76,6 +82,7 @@ export class Checkout {
 
   /** What differs from Loop's last commit, less ignored files, junk and copies. */
   async changes(signal?: AbortSignal): Promise<Change[]> {
+    await this.#trustTimes(signal);
     const changes = await scan(this.#index(signal));
     return changes.filter(({ path, status }) => status !== 'added' || !this.#copies.has(path));
   }
@@ -164,13 +171,20 @@ export class Checkout {
       const paths = pathsOf(changes).filter((path) => !withheld.has(path));
       if (paths.length > 0) pinned.push(await repository.keep('uncommitted', await this.#commitAside(paths, signal)));
     }
-    await this.#record.remove();
+    await this.#record.remove(this.#branch ? undefined : REMOVAL_PATIENCE_MS);
     if (deleteBranch && tip) await repository.updateOwnRef(`refs/heads/${this.#branch}`, null);
     return { pinned, withheld: [...withheld] };
   }
 
   #index(signal?: AbortSignal): IndexFile {
     return new IndexFile(this.#record.git.with({ signal }), join(this.#record.gitDir, 'loop-index'));
+  }
+
+  /** At every look git rereads the files that are as new as the index, until that is written again in a later second. */
+  async #trustTimes(signal?: AbortSignal): Promise<void> {
+    if (this.#filledAt === undefined || Date.now() < this.#filledAt + 1000) return;
+    this.#filledAt = undefined;
+    await this.#index(signal).refresh();
   }
 
   #lastCommit(): Snapshot {
@@ -211,13 +225,16 @@ export class Checkout {
 
   /** Makes what git shows in the checkout (the branch, HEAD and the real index) agree with Loop. */
   async #publish({ commit }: Snapshot, index = this.#index()): Promise<void> {
-    if (this.#branch) await this.#repository.updateOwnRef(`refs/heads/${this.#branch}`, commit);
+    await Promise.all([
+      this.#branch && this.#repository.updateOwnRef(`refs/heads/${this.#branch}`, commit),
+      index.copyTo(join(this.#record.gitDir, 'index')),
+    ]);
     await this.#record.setHead(this.#branch, commit);
-    await index.copyTo(join(this.#record.gitDir, 'index'));
     rmSync(join(this.#record.gitDir, 'index.lock'), { force: true });
   }
 
   async #checkOut(snapshot: Snapshot, pristine: boolean, signal?: AbortSignal): Promise<string[]> {
+    await this.#trustTimes(signal);
     await this.#index(signal).git.run(['read-tree', '--reset', '-u', snapshot.commit]);
     this.#last = snapshot;
     await this.#publish(snapshot);

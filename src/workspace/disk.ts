@@ -1,8 +1,10 @@
-import { chmodSync, lstatSync, readdirSync, rmdirSync, rmSync, type Stats } from 'node:fs';
+import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { chmodSync, lstatSync, readdirSync, renameSync, rmdirSync, rmSync, type Stats } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { execa } from 'execa';
 import { codeOf } from '../core/errors.ts';
 import { childEnvironment } from '../system/environment.ts';
 
@@ -53,11 +55,20 @@ export async function removeAll(path: string): Promise<void> {
   }
 }
 
-/** As `removeAll`, for a whole checkout. The system's own `rm` is several times quicker, and follows no link either. */
-export async function removeCheckout(path: string): Promise<void> {
-  if (process.platform !== 'win32' && lstatIfPresent(path))
-    await execa('rm', ['-rf', '--', path], { env: childEnvironment(), extendEnv: false, reject: false });
-  await removeAll(path);
+/**
+ * As `removeAll`, for a whole checkout. The system's own `rm` is several times quicker, and follows no link either.
+ * @param patienceMs After this long `rm` goes on alone, in a folder of another name, so `path` is free at once.
+ */
+export async function removeCheckout(path: string, patienceMs?: number): Promise<void> {
+  if (process.platform === 'win32' || !lstatIfPresent(path)) return removeAll(path);
+  const aside = `${path}.removed-${randomUUID()}`;
+  renameSync(path, aside);
+  const options = { cwd: '/', env: childEnvironment(), detached: true, stdio: 'ignore' } as const;
+  const remover = spawn('rm', ['-rf', '--', aside], options);
+  const signal = patienceMs === undefined ? undefined : AbortSignal.timeout(patienceMs);
+  await once(remover, 'exit', { signal }).catch(() => {});
+  if (signal?.aborted) remover.unref();
+  else await removeAll(aside);
 }
 
 export async function withScratchFolder<T>(use: (folder: string) => Promise<T>): Promise<T> {

@@ -63,7 +63,12 @@ export class IndexFile {
   }
 
   writeTree(): Promise<string> {
-    return this.git.run(['write-tree']);
+    // Otherwise git looks up every file in each folder that has changed.
+    return this.git.run(['write-tree', '--missing-ok']);
+  }
+
+  async refresh(): Promise<void> {
+    await this.git.run(['update-index', '-q', '--ignore-submodules', '--refresh', '--force-write-index']);
   }
 
   /** Writes files from the index to disk, in place of whatever is in their way. */

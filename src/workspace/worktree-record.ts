@@ -60,8 +60,8 @@ export class WorktreeRecord {
     rmSync(this.#marker);
   }
 
-  async remove(): Promise<void> {
-    await this.#clear();
+  async remove(patienceMs?: number): Promise<void> {
+    await this.#clear(patienceMs);
     rmSync(this.#marker);
   }
 
@@ -114,12 +114,12 @@ export class WorktreeRecord {
     if (readIfPresent(back) !== backPointer) await writeFileAtomic(back, backPointer, { fsync: false });
   }
 
-  async #clear(): Promise<void> {
+  async #clear(patienceMs?: number): Promise<void> {
     mkdirSync(dirname(this.folder), { recursive: true });
     writeFileSync(this.#marker, '');
     // Without this file git overlooks the record, whatever else is left of it.
     rmSync(join(this.gitDir, 'gitdir'), { force: true });
-    await Promise.all([removeCheckout(this.folder), removeAll(this.gitDir), removeAll(this.#staging)]);
+    await Promise.all([removeCheckout(this.folder, patienceMs), removeAll(this.gitDir), removeAll(this.#staging)]);
   }
 }
 

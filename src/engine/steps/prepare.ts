@@ -21,9 +21,8 @@ export async function prepare(bench: Bench, state: RunState): Promise<Equipment>
   const found = findCommands(bench, state);
   const commands = remedyFor(bench.run, found).read() ?? found;
   await confirmCommands(bench.run, commands);
-  const equipment = await withBaseline(bench, state, { ...commands, baseline: [], setupFailure: null });
   if (state.settings.convergence_rounds > 1 && !state.planOnly) bench.clean.beginCheckout(state.base);
-  return equipment;
+  return withBaseline(bench, state, { ...commands, baseline: [], setupFailure: null });
 }
 
 export function findCommands({ run, worktree }: Bench, { settings, folder }: RunState): Remedy {

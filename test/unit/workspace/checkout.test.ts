@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
-import { readdirSync, utimesSync } from 'node:fs';
+import { readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { programsOnPath } from '../../../src/system/environment.ts';
 import { apply } from '../../../src/workspace/apply.ts';
 import { findStepCommit } from '../../../src/workspace/branches.ts';
@@ -74,6 +75,13 @@ describe('a checkout', () => {
     });
     utimesSync(join(work.path, 'a'), 1, 1);
     assert.deepEqual(await changesOf(checkout), { 'crate/lib.rs': 'added', 'node_modules/vendored': 'modified' });
+  });
+
+  it('sees an edit of the same size, made in the second of the checkout, once that second is over', async () => {
+    const { work, checkout } = await startRun(project({ a: '1', b: '1' }));
+    writeFileSync(join(work.path, 'a'), '2');
+    await sleep(1050);
+    assert.deepEqual([await changesOf(checkout), await changesOf(checkout)], [{ a: 'modified' }, { a: 'modified' }]);
   });
 
   it('sees through what the agent does with git, and folds it into one commit', async () => {

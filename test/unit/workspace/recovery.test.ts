@@ -1,7 +1,9 @@
 import assert from 'node:assert/strict';
 import { chmodSync, existsSync, readdirSync } from 'node:fs';
 import { join, relative } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Checkout } from '../../../src/workspace/checkout.ts';
+import { removeCheckout } from '../../../src/workspace/disk.ts';
 import { Repository } from '../../../src/workspace/repository.ts';
 import { changesOf, Folder, holdsSecret, posixOnly, project, startRun, useSandbox } from './project.ts';
 
@@ -89,6 +91,14 @@ describe('removing a checkout', () => {
     new Folder('worktrees').write({ run: { link: user.path } });
     await reopen().remove({ holdsSecret });
     assert.deepEqual([existsSync(work.path), user.state()], [false, before]);
+  });
+
+  posixOnly('frees the path at once when it is not waited for, and spares what is put there next', async () => {
+    const parent = new Folder('checkouts').write({ 'clean/old/a': '1' });
+    await removeCheckout(join(parent.path, 'clean'), 0);
+    parent.write({ 'clean/new': '2' });
+    while (readdirSync(parent.path).length > 1) await sleep(10);
+    assert.deepEqual(parent.files(), { 'clean/new': '2' });
   });
 
   it("is never aimed at the user's own checkout", async () => {
