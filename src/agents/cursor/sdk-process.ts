@@ -1,12 +1,18 @@
 // The entry point of the child process that holds the SDK. It serves account requests until a call takes it over.
 import { writeSync } from 'node:fs';
+import { enableCompileCache, flushCompileCache } from 'node:module';
+import { join } from 'node:path';
 import { codeOf, LoopError, messageOf } from '../../core/errors.ts';
+import { dataFolder } from '../../system/paths.ts';
 import { endTree, TAG_VARIABLE } from '../../system/process-tree.ts';
 import type { AgentError } from '../faults.ts';
 import type { Input, Message, Method, Request, SdkService } from './protocol.ts';
 import { loadSdk } from './sdk-package.ts';
 import { SdkSession } from './sdk-session.ts';
 import { trackShellGroups } from './shell-groups.ts';
+
+// Every call loads the SDK anew. The cache is code, so it is kept out of the temp folder, where a sandboxed agent may write.
+enableCompileCache(join(dataFolder(), 'compiled'));
 
 const endShellGroups = trackShellGroups();
 let session: SdkSession | undefined;
@@ -56,6 +62,8 @@ async function answer<M extends Method>({ id, method, input }: Request<M>): Prom
   const handlers: { [K in Method]: (input: Input<K>) => Promise<unknown> } = service;
   try {
     post({ type: 'answer', id, output: await handlers[method](input) });
+    // This process is killed in the end, and would save nothing then.
+    flushCompileCache();
   } catch (error) {
     post({ type: 'failure', id, error: describe(error) });
   }
