@@ -1,14 +1,13 @@
-import { existsSync, lstatSync, mkdirSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { codeOf, LoopError, messageOf } from '../core/errors.ts';
+import { writeWhole } from '../system/files.ts';
 import { isWithin } from '../system/paths.ts';
 
-/** Writes the whole file or nothing, and makes its folder. */
+/** Writes a file, or tells the user which one it could not write. */
 export function saveFile(path: string, text: string, mode?: number): void {
   try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, text, { mode });
+    writeWhole(path, text, { mode });
   } catch (cause) {
     throw new LoopError('failure', `Loop could not write ${path} (${codeOf(cause) ?? messageOf(cause)}).`, { cause });
   }

@@ -1,12 +1,11 @@
 import { existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { LoopError, messageOf } from '../core/errors.ts';
 import { FORMAT_VERSION, RunState } from '../core/state.ts';
 import { summaryOf } from '../core/summary.ts';
 import { oneLine } from '../core/text.ts';
-import { namesIn, readIfPresent } from '../system/files.ts';
+import { namesIn, readIfPresent, writeWhole } from '../system/files.ts';
 import { LOOP_FOLDER } from '../system/paths.ts';
 
 const RUN_ID = /^\d{8}-\d{6}-[\da-f]{5}$/;
@@ -35,8 +34,7 @@ export class RunFolder {
   write(name: string, text: string | Buffer): void {
     // The user may have cleaned their checkout since the last write.
     makeLoopFolder(this.checkout);
-    mkdirSync(dirname(this.file(name)), { recursive: true });
-    writeFileAtomic.sync(this.file(name), text);
+    writeWhole(this.file(name), text);
   }
 
   /** The names in one of the run's subfolders. */
@@ -76,9 +74,9 @@ export class RunFolder {
     const text = `${JSON.stringify({ ...summaryOf(state), ...state }, null, 1)}\n`;
     this.write('state.json', text);
     // The backup is as new as the state, so that falling back to it repeats no step.
-    writeFileAtomic.sync(this.file('state.json.bak'), text, { fsync: false });
+    writeWhole(this.file('state.json.bak'), text, { fsync: false });
     if (runIds(this.checkout)[0] === this.runId) {
-      writeFileAtomic.sync(join(this.checkout, LOOP_FOLDER, 'state.json'), text, { fsync: false });
+      writeWhole(join(this.checkout, LOOP_FOLDER, 'state.json'), text, { fsync: false });
     }
   }
 }

@@ -1,4 +1,6 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { codeOf, LoopError } from '../core/errors.ts';
 
 const MAX_USER_FILE_BYTES = 1_000_000;
@@ -34,4 +36,10 @@ export function readUserFile(path: string): string {
     if (cause instanceof TypeError) throw new LoopError('input', `${path} is not UTF-8 text. Save it as UTF-8.`);
     throw cause;
   }
+}
+
+/** Writes the whole file or nothing, and makes its folder. */
+export function writeWhole(path: string, data: string | Buffer, options?: { mode?: number; fsync?: boolean }): void {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileAtomic.sync(path, data, options);
 }
