@@ -1,3 +1,4 @@
+import { printable } from '../../core/text.ts';
 import { type Leaf, leavesOf, spanOf } from './tree.ts';
 
 /** A Markdown file as a flat outline. Lines count from 1, as in the file. */
@@ -24,9 +25,8 @@ const FOLDING_TAG = /^<\/?(details|summary)\b.*>$/;
 const ERASED = '\ufdd1';
 
 export function readMarkdown(saved: string): Document {
-  const text = saved
+  const text = printable(saved)
     .replace(/[\ufeff\u200b]/g, '')
-    .replace(/\r\n?/g, '\n')
     .replace(/[\u00a0\u2007\u202f]/g, ' ')
     .replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ''));
   const leaves = leavesOf(text);

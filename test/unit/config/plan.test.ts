@@ -38,17 +38,18 @@ describe('a plan', () => {
         },
         { title: 'Charge', detail: 'Part of: Payments\n- by card only\n- [X] Choose a provider', files: [] },
         { title: 'Refund', detail: 'This completes: Payments\n- by card only\n- [X] Choose a provider', files: [] },
-        { title: TITLES[3], detail: '', files: [] },
+        { title: TITLES[3], detail: 'Part of: Later', files: [] },
       ],
     });
   });
 
   const forms = {
     'a BOM and CRLF': `\ufeff${PLAN.replaceAll('\n', '\r\n')}`,
+    'a stray control character': PLAN.replace('pay.', 'pay.\0'),
     'CR alone': PLAN.replaceAll('\n', '\r'),
     'front matter': `---\ntodo:\n- [ ] no\n---\n${PLAN}`,
     'no-break spaces': PLAN.replaceAll(' ', '\u00a0'),
-    'boxes in a comment and a fence': `${PLAN}\n<!--\n- [ ] no\n-->\n\n~~~\n- [ ] no\n~~~\n\n- [a link](x)\n- \`[ ]\` no\n`,
+    'boxes in a comment and a fence': `${PLAN}\n## Notes\n<!--\n- [ ] no\n-->\n\n~~~\n- [ ] no\n~~~\n\n- [a link](x)\n- \`[ ]\` no\n`,
   };
   for (const [name, text] of Object.entries(forms)) {
     it(`reads and ticks the same with ${name}`, () => {
@@ -78,9 +79,32 @@ describe('a plan', () => {
     ['# Title\nIntro\n## Goal\nThe *real* one.\n## Steps\n- [ ] A', 'The *real* one.'],
     ['Speed it up.\n\nTasks:\n- [ ] A', 'Speed it up.'],
     ['# Speed\n## Goals\n- [ ] A', 'Speed'],
+    ['## 1. Setup\n- [ ] A\n## 2. Tax\n- [ ] B', 'Do these tasks: A, B'],
+    ['## 1. Implementation\n- [ ] A', 'Do these tasks: A'],
+    ['# 税\n## One\nOnly for A.\n- [ ] A\n## Two\n- [ ] B', '税'],
     ['# TODO\n- [ ] A\n- [ ] B', 'Do these tasks: A, B'],
   ];
   for (const [text, goal] of goals) it(`has the goal ${goal}`, () => assert.equal(readPlan(text).goal, goal));
+
+  const details: [text: string, ...details: string[]][] = [
+    ['- [ ] A\n\nLike this:\n\n```\nx\n```\n\n- [ ] B\n## Notes\nMore.', 'Like this:\n```\nx\n```', ''],
+    ['- [x] Old\n\nOf the old one.\n\n- [ ] A', ''],
+    [
+      '# T\n## API\nIn Go.\n### Read\n- [ ] A\n## Web\n- [ ] B',
+      'Part of: Read\n\nPart of: API\nIn Go.',
+      'Part of: Web',
+    ],
+    ['API:\n- [ ] A\n\n**Web**\n- [ ] B', 'Part of: API:', 'Part of: **Web**'],
+    ['- API\n  - [ ] A\n- Web\n  - [ ] B', 'Part of: API', 'Part of: Web'],
+  ];
+  for (const [text, ...expected] of details) {
+    it(`gives each task of ${JSON.stringify(text)} the text that is about it`, () => {
+      assert.deepEqual(
+        readPlan(text).tasks.map(({ detail }) => detail),
+        expected,
+      );
+    });
+  }
 
   it('ticks a parent only with its last part', () => {
     assert.equal(tickPlan(PLAN, ['Charge', 'gone']), PLAN.replace('[ ] Charge', '[x] Charge'));
