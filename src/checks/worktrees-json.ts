@@ -10,7 +10,7 @@ import { quote } from '../system/shell.ts';
 
 const WORKTREES_JSON = '.cursor/worktrees.json';
 
-const Entry = z.union([z.string(), z.array(z.string())]).nullish();
+const Entry = z.union([z.string().trim(), z.array(z.string().trim())]).nullish();
 const Worktrees = z.object({ 'setup-worktree': Entry, 'setup-worktree-unix': Entry, 'setup-worktree-windows': Entry });
 
 /** The commands that Cursor's own worktree setup would run in `folder`. Undefined if it has none for this platform. */
@@ -19,7 +19,8 @@ export function readWorktreesJson(folder: string, top: string): string[] | undef
   if (!existsSync(path)) return undefined;
   const bad = (problem: string): LoopError => new LoopError('input', `${gitPath(top, path)} ${problem}`);
 
-  const text = readUserFile(path);
+  // Text pasted from a web page often has no-break spaces.
+  const text = readUserFile(path).replaceAll('\u00a0', ' ');
   const errors: ParseError[] = [];
   const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   if (errors[0]) {
@@ -37,11 +38,11 @@ export function readWorktreesJson(folder: string, top: string): string[] | undef
   const entry = forWindows ?? forUnix ?? data['setup-worktree'];
   if (typeof entry !== 'string') {
     return entry
-      ?.filter((command) => command.trim() !== '')
+      ?.filter((command) => command !== '')
       .map((command) => (forWindows ? inWindowsShell(command) : command));
   }
   const script = join(folder, '.cursor', entry);
-  if (entry.trim() === '' || !existsSync(script)) {
+  if (entry === '' || !existsSync(script)) {
     throw bad(`names the script "${entry}", which is not there. Give a path from that file, or a list of commands.`);
   }
   return [scriptCommand(gitPath(folder, script), isProgram(script))];

@@ -33,7 +33,7 @@ function typed(value: unknown, { schema }: SettingField): unknown {
   if (typeof value !== 'string') return value;
   if (schema.type === 'array') return [value];
   if (schema.type === 'boolean') return z.stringbool().safeParse(value.trim()).data ?? value;
-  if (schema.type === 'string') return value.trim();
+  if (schema.type === 'string') return schema.enum ? value.trim().toLowerCase() : value.trim();
   // "1.000" is one to some and a thousand to others.
   return /^(?![1-9]\d{0,2}\.\d{3}$)\d*\.?\d+$/.test(value.trim()) ? Number(value) : value;
 }

@@ -31,7 +31,7 @@ export function pathNamedBy(word: string, isCode: boolean): NamedPath | undefine
   const [top = '', ...below] = path.split('/');
   if (/\s/.test(path) && below.length === 0) return undefined;
   const isFolder = SHORT_FOLDERS.test(top) || (below.length > 0 && WORD_FOLDERS.test(top));
-  const isMarked = /[*]|\/$|^\.\/|(^|\/)\.[\w.]/.test(slashed) || below.length > 1;
+  const isMarked = /[*]|\/$|^\.\/|(^|\/)\.[\w.]/.test(slashed) || (below.length > 1 && !/^[A-Z]/.test(top));
   if (isFolder || isMarked || EXTENSIONS.test(path) || BARE_FILES.test(path)) return { path, certain: true };
   if (isCode) return { path, certain: below.length > 0 };
   const isPair = /^[A-Z/]+$|^(and\/or|n\/a|read\/write|input\/output|add\/remove)$/.test(path);

@@ -2,8 +2,10 @@ import type { Spec } from '../../core/brief.ts';
 import { Settings } from '../../core/settings.ts';
 import { inDigits, soleNumber } from './numbers.ts';
 
-export type BudgetUnit = keyof Spec['budget'];
+type BudgetUnit = keyof Spec['budget'];
 
+/** A budget of "~50k tokens" or "< $5" still names its limit. */
+const ROUGHLY = /[~≈<]|\b(about|around|approx\w*|roughly)\b/g;
 const HOURS = /(?<![a-z])(hours?|hrs?|h)\b/;
 const MINUTES = /(?<![a-z])(minutes?|mins?|m)\b/;
 const UNITS: [BudgetUnit, RegExp, number][] = [
@@ -31,7 +33,7 @@ export function amountIn(clause: string, label: string): { unit: BudgetUnit; amo
   );
   const source = namesBudgetUnit(digits) || /[a-z]/.test(digits) ? digits : inDigits(label);
   const [found, another] = UNITS.filter(([, pattern]) => pattern.test(source));
-  const number = soleNumber(digits);
+  const number = soleNumber(digits.replace(ROUGHLY, ''));
   if (!found || another || number === undefined) return undefined;
   const [unit, , scale] = found;
   const amount = Number((number * scale).toPrecision(12));

@@ -27,7 +27,7 @@ const SHELL_OPENER = /^(\[\[? .* \]|(for|while|until) .*(;\s*do|\$)|if .*;\s*the
 
 /** Whether text that is not marked as code is a command line from its first word to its last. */
 export function looksLikeCommand(text: string): boolean {
-  if (SHELL_OPENER.test(text)) return true;
+  if (SHELL_OPENER.test(text.slice(0, 1000)) || /^exit \d+$/.test(text)) return true;
   const [program = '', ...rest] = argumentsOf(text);
   const isShellLike = rest.some((word) => /^(--?[a-z]|&&$|\|\|?$|\d?>)/i.test(word));
   const prose = rest.filter(
@@ -39,7 +39,7 @@ export function looksLikeCommand(text: string): boolean {
   if (startsWithProgram(text)) return hasOperand || !(rest.length > 0 && INTERPRETER.test(program));
   if (!WORDS.has(program)) return isShellLike && /^[a-z][\w.+-]*$/.test(program);
   // "make lint" and "go vet ./...", but not "test coverage" or "find bugs".
-  const takesNames = /^(make|just|task|mix|swift|stack|bundle|rails|ninja|echo|exit|sleep)$/.test(program);
+  const takesNames = /^(make|just|task|mix|swift|stack|bundle|rails|ninja|echo|sleep)$/.test(program);
   return (
     hasOperand || (takesNames && rest.length <= 4) || (program === 'go' && /^(test|vet|build)$/.test(rest[0] ?? ''))
   );

@@ -17,7 +17,10 @@ export const FAILS =
   /^\W*(?:(?:must|should|has to) )?(?:fails?\b|exits? (?:with )?(?:code |status )?(?:[1-9]|non-?zero))(?!.*\b(pass|after|now|today|currently|before))/i;
 
 const BANNED_BEFORE =
-  /\b(not|never|don['’]?t|without|avoid|instead of|rather than|no longer|no need|skip)\b(?!.*\b(break|fail))[^.;,:]*$/i;
+  /\b(not|never|don['’]?t|without|avoid|instead of|rather than|no longer|no need|skip)\b(?!.*\b(break|fail)| (any |new )?(regress|warn|error|complain|crash|forget))[^.;,:]*$/i;
+/** "Do not run: …". A statement such as "No test is skipped: …" bans nothing. */
+const BANNED_BY_LABEL =
+  /^\W*(do not|don['’]?t|never|avoid|skip)\b(?! (break|fail|regress|forget))[^.;,:]*:([\W_]|or|and)*$/i;
 const BANNED_AFTER =
   /^[^.;_]*\b(forbidden|not allowed|(not|never|n['’]t) (be |to be )?(run|called|used|needed|required))\b/i;
 const MENTIONED =
@@ -28,7 +31,7 @@ const FILLER =
 /** Whether the words around a command only speak of it, as in "do not run" or "the README documents". */
 export function onlyMentions(before: string, after = ''): boolean {
   const near = before.slice(-200);
-  return BANNED_BEFORE.test(near) || MENTIONED.test(near) || BANNED_AFTER.test(after);
+  return [BANNED_BEFORE, BANNED_BY_LABEL, MENTIONED].some((pattern) => pattern.test(near)) || BANNED_AFTER.test(after);
 }
 
 /** Whether the words say no more than "run it, and it must pass". */

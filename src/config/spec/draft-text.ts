@@ -1,3 +1,4 @@
+import { fenced } from '../../core/markdown.ts';
 import { oneLine, printable, unique } from '../../core/text.ts';
 import { readMarkdown } from '../markdown/document.ts';
 import { pathNamedBy } from '../markdown/paths.ts';
@@ -89,10 +90,4 @@ function endsSection(text: string): boolean {
 
 function asLine(text: string): string {
   return oneLine(text, 1000).replaceAll('<!--', '<\\!--');
-}
-
-function fenced(text: string, language: string): string {
-  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = '`'.repeat(longest + 1);
-  return `${fence}${language}\n${text}\n${fence}`;
 }

@@ -8,6 +8,8 @@ export interface Entry<Field> {
   field: Field | undefined;
   label: string;
   value: string;
+  /** The label had its value already, and this adds to it. */
+  isAddition?: boolean;
 }
 
 type FieldOf<Field> = (label: string) => Field | undefined;
@@ -21,6 +23,7 @@ interface Group<Field> {
   depth: number;
   /** It has nothing of its own yet, so entries beside it are its entries. */
   isEmpty: boolean;
+  hasValue: boolean;
 }
 
 const LONG_LINE = 60;
@@ -43,16 +46,23 @@ export function entriesOf<Field>(blocks: Block[], fieldOf: FieldOf<Field>): Entr
     );
     for (const group of groups) if (group.depth < depth) group.isEmpty = false;
     const above = groups.at(-1);
-    const inherited = { line, field: above?.field, label: above?.label ?? '' };
+    const inherited = { line, field: above?.field, label: above?.label ?? '', isAddition: above?.hasValue };
 
     if (block.kind === 'row') {
       entries.push(...entriesOfRow(block, fieldOf, inherited));
     } else if (own) {
       const nothingFollows = !next || (next.depth <= block.depth && labelOf(next.text, fieldOf) !== undefined);
       if (own.value || nothingFollows) entries.push({ line, ...own });
-      groups.push({ ...own, lead: '', depth, isEmpty: !own.value });
+      groups.push({ ...own, lead: '', depth, isEmpty: !own.value, hasValue: own.value !== '' });
     } else if (isTitle || (next && /:\W*$/.test(text))) {
-      groups.push({ ...inherited, lead: isTitle ? '' : `${text} `, depth, isEmpty: true });
+      groups = groups.filter((group) => group.depth < depth || group.lead === '');
+      groups.push({
+        ...inherited,
+        lead: isTitle ? '' : `${text} `,
+        depth,
+        isEmpty: true,
+        hasValue: above?.hasValue ?? false,
+      });
     } else {
       entries.push({ ...inherited, value: (above?.lead ?? '') + text });
     }

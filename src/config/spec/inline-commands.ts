@@ -6,7 +6,12 @@ import { type Demands, FAILS, isFiller, onlyMentions, PASSES, PROSE_ONLY } from 
 import { cite } from './problem.ts';
 
 const FINDS_NOTHING = /\b(nothing|empty|no (match|result|output|hit|line|occurrence)\w*)\b/i;
+/** "Expected: exit 0" speaks of another line's command. */
+const EXPECTS_ZERO = /^\W*exits? (with )?(code |status )?0\b`?[^`]*$/i;
+/** A server or a watcher, which never exits. */
+const STAYS_UP = /^(\w+ (run )?(dev|serve|watch)|.* (runserver|--watch))( |$)/;
 const IN_FOLDER = /\b(?:in|from|inside) (?:the )?`([\w-]+(?:\/[\w-]+)*\/?)`/i;
+const LONGEST_SENTENCE = 2000;
 
 /** A code span, with the words around it. Other spans among those are `_`. */
 interface Span {
@@ -17,6 +22,8 @@ interface Span {
 
 /** Reads a line or bullet of the Verification section. */
 export function demandsOf(text: string): Demands {
+  if (text.length > LONGEST_SENTENCE) return PROSE_ONLY;
+  if (EXPECTS_ZERO.test(splitLabel(text)?.value ?? '')) return { commands: [], isRubric: !isFiller(text) };
   if (!text.includes('`')) return demandsOfBareText(text);
   const spans = [...text.matchAll(CODE_SPAN)].map(({ 0: typed, 2: code = '', index }) => ({
     typed,
@@ -57,6 +64,7 @@ function isCommand({ code, before, after }: Span): boolean {
   const mustPass = PASSES.exec(after.replace(/^\*+/, ''))?.index === 0 && !/^\W*returns? (?!0)/.test(after);
   const hasArguments = /\s/.test(code);
   if (/^(true|false)$/.test(code)) return isAlone;
+  if (STAYS_UP.test(code) && !mustPass && !isFiller(before + after)) return false;
   if (looksLikeCommand(code) || (startsWithProgram(code) && !looksLikeProse(code))) {
     const isChained = /_[\s,]*(and|then|and then|,)\s*$/.test(before) && /\b(run|pass)/i.test(before + after);
     return (

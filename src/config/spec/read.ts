@@ -1,4 +1,5 @@
 import type { Spec } from '../../core/brief.ts';
+import { plural } from '../../core/text.ts';
 import { readMarkdown } from '../markdown/document.ts';
 import { SECTION_NAMES, type Section, type SectionName, sectionsOf } from '../markdown/sections.ts';
 import { OversizedBlock } from '../markdown/tree.ts';
@@ -18,6 +19,8 @@ export interface SpecReading {
   goalLine: number;
 }
 
+/** For the sections that are read entry by entry. */
+const MAX_SECTION = 50_000;
 const ADVICE = {
   Goal: 'Say what should be true when the work is done.',
   Escalation: 'Say what should happen when the loop stops without success.',
@@ -42,18 +45,23 @@ function readSections(sections: Section[]): SpecReading {
     reader: (blocks: Section['blocks'], line: number, problems: Problem[]) => T,
   ): T => {
     const [first] = named(name);
-    // A missing section is one problem, not one for each of its entries.
-    return reader(
-      named(name).flatMap(({ blocks }) => blocks),
-      first?.line ?? 1,
-      first ? problems : [],
-    );
+    const blocks = named(name).flatMap((section) => section.blocks);
+    if (first && blocks.reduce((size, { text }) => size + text.length + 1, 0) <= MAX_SECTION) {
+      return reader(blocks, first.line, problems);
+    }
+    const message = `${name} has over ${plural(MAX_SECTION, 'character')}. Move the background to another section.`;
+    if (first) problems.push({ line: first.line, message });
+    // A section that is missing or too long is one problem, not one for each of its entries.
+    return reader([], 1, []);
   };
+  const { budgetInWords, ...termination } = read('Termination', readTermination);
+  const scope = read('Scope', readScope);
+  if (budgetInWords.length > 0) scope.forbidden.prose.push(`going against this budget: ${budgetInWords.join('; ')}`);
   const understood = {
     goal: readProse('Goal', named('Goal'), problems),
     ...read('Verification', readVerification),
-    ...read('Termination', readTermination),
-    ...read('Scope', readScope),
+    ...termination,
+    ...scope,
     escalation: readProse('Escalation', named('Escalation'), problems),
   };
   const { maxCycles, noProgress } = understood;

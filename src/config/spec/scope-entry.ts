@@ -10,6 +10,8 @@ const VERB_LIST = new RegExp(`\\b${VERB}(?:(?:, ?| or | and |, or |/)${VERB}\\b(
 const FILLER = new RegExp(
   `^(${EDIT}|do|not|dont|never|no|nothing|must|mustnt|may|can|cannot|cant|should|shall|be|is|are|you|agent|please|only|just|also|any|all|every|anything|everything|whole|entire|the|files?|folders?|director(y|ies)|dir|contents?|code|in|inside|under|within|below|of|to|at|matching|leave|alone|keep|stays?|remain|work|out|scope|off(limits)?|eg|read ?only|frozen|forbidden|allowed|untouched|unchanged|avoid|make|(limit|restrict|confine)\\w*|etc|)$`,
 );
+/** "package.json/package-lock.json" is two files. */
+const SLASHED_FILES = /(?<![^\s,])[a-z][\w-]*\.(?:json|toml|ya?ml|md|txt|mod|lock)\/[\w-]+\.[a-z]+(?![\w/])/g;
 const JOINER = /^(,|;|and|or|nor|&|\+|plus)$/i;
 const REMARK =
   /(?<=\s)\(([^()]*)\)|(?:\s(?:--?|[–—#])\s|\s?—|(?<=[\w/`*]):\s|,?\s(?:because|since|as it|as they)\s).*/g;
@@ -35,6 +37,7 @@ export function splitEntry(entry: string): { paths: string[]; prose: string[] } 
         NARROWS.test(remark.replace(/read[- ]only/i, '')) && !/\b(no|not|never|because)\b/i.test(remark);
       return isPartial ? ` ${'x'.repeat(remark.length - 1)}` : blank(remark);
     })
+    .replace(SLASHED_FILES, (pair) => pair.replace('/', ','))
     .replace(VERB_LIST, (verbs) => (new RegExp(EDIT, 'i').test(verbs) ? blank(verbs) : verbs));
   const paths: string[] = [];
   const spans: { start: number; end: number }[] = [];
@@ -70,7 +73,9 @@ export function pathsMentionedIn(prose: string): string[] {
 function listedAfterName(entry: string): string[] | undefined {
   const match =
     /^[*_]*([\w -]{1,30})(?<! (?:of|in|from))[*_]*:[*_]* (.+)$/.exec(entry) ??
-    /^([\w -]{0,30}(?:files?|folders?|director(?:y|ies))) \((.+)\)\.?$/i.exec(entry);
+    /^([\w -]{0,30}(?:files?|folders?|director(?:y|ies)|config\w*|schemas?|migrations|workflows|fixtures|docs)) \((.+)\)\.?$/i.exec(
+      entry,
+    );
   const [, name = '', list = ''] = match ?? [];
   if (!match || NARROWS.test(name) || /\b(delet|renam|mov|remov|add|creat)/i.test(name)) return undefined;
   const { paths, prose } = splitEntry(list);

@@ -3,9 +3,10 @@ import { splitEntry } from './scope-entry.ts';
 
 export type Side = 'allowed' | 'forbidden';
 
-/** Part of a sentence in the Scope section. It has no side when it names paths and does not say what of them. */
+/** Part of a sentence in the Scope section. */
 export interface Placed {
-  side: Side | undefined;
+  /** A remark allows and forbids nothing. `unclear` names paths, and does not say what of them. */
+  side: Side | 'remark' | 'unclear';
   paths: string[];
   prose: string[];
 }
@@ -47,7 +48,7 @@ export function place(sentence: string, label: Side | undefined): Placed[] {
   const [head = '', exception] = sentence.split(EXCEPT).map((part) => part.trim());
   const side = sideOf(head, label);
   const entry = splitEntry(head);
-  if (!side) return [{ side: entry.paths.length > 0 ? undefined : 'allowed', paths: [], prose: [sentence] }];
+  if (!side) return [{ side: entry.paths.length > 0 ? 'unclear' : 'remark', paths: [], prose: [sentence] }];
   if (exception === undefined) {
     const isNarrowed = side === 'allowed' && /[(,—–-].*\b(only|no|not|never|keep)\b/i.test(sentence);
     return [{ side, paths: entry.paths, prose: isNarrowed ? [sentence] : entry.prose }];

@@ -4,7 +4,7 @@ import { namesBudgetUnit } from './budget.ts';
 import { type Entry, entriesOf } from './entries.ts';
 import { inDigits } from './numbers.ts';
 
-export type Topic = 'success' | 'maxCycles' | 'noProgress' | 'budget';
+type Topic = 'success' | 'maxCycles' | 'noProgress' | 'budget';
 
 /** A part of the Termination section that is about one thing. */
 export type Clause = Entry<Topic> & { field: Topic };
@@ -25,7 +25,7 @@ const LABELS: [Topic, RegExp][] = [
   [
     'maxCycles',
     new RegExp(
-      `\\b${ROUNDS}\\b|^(hard )?(max|maximum|cap|limit|stop after)$|^give up after$|^max\\w* (runs|retries|steps)$`,
+      `\\b(?!passes$)${ROUNDS}\\b|^(hard )?(max|maximum|cap|limit|stop after)$|^give up after$|^max\\w* (runs|retries|steps|passes)$`,
     ),
   ],
 ];
@@ -45,7 +45,7 @@ export function clausesOf(blocks: Block[]): Clause[] {
         const inner = splitLabel(sentence);
         const field = inner && (index > 0 || entry.field === 'budget') ? topicOfLabel(inner.label) : undefined;
         if (inner && field) return clausesOfSentence({ ...entry, ...inner, field }, true);
-        return clausesOfSentence({ ...entry, value: sentence }, index === 0);
+        return clausesOfSentence({ ...entry, value: sentence }, index === 0 && !entry.isAddition);
       }),
   );
 }
@@ -64,6 +64,7 @@ function clausesOfSentence(sentence: Entry<Topic>, isValue: boolean): Clause[] {
   const about = (topic: Topic, text = value): Clause => ({ ...sentence, field: topic, value: text });
   const isCapped = CAP.test(digits) && COUNTED.test(digits);
   if (field === 'success' && (isValue || !STALL.test(digits)) && !isCapped) return [about('success')];
+  if (field === 'budget' && isValue && !/\d/.test(inDigits(value))) return [about('budget')];
   if (field === 'noProgress' && isValue) return [about('noProgress', withoutRemarks(value))];
   const isOneThought = !/\b(or|max\w*|at most)\b/.test(digits) && (digits.match(/\d+/g) ?? []).length <= 1;
   if (STALL.test(digits) && isOneThought && !(field === 'maxCycles' && isValue)) return [about('noProgress')];
@@ -86,8 +87,8 @@ function topicOfClause(digits: string): Topic | undefined {
   if (COUNTED.test(digits) && !/consecutive|in a row/.test(digits)) return 'maxCycles';
   if (/\d ?(tokens|usd|dollars)|\$ ?\d/.test(digits)) return 'budget';
   if (/\b(pass(es|ing)?|green|succe\w+|exits? (with )?(code )?0)\b/.test(digits)) return 'success';
-  const isLimit = CAP.test(digits) || /^(after )?\d|budget/.test(digits);
-  if (isLimit && /\d/.test(digits) && namesBudgetUnit(digits)) return 'budget';
+  const limit = CAP.test(digits) || digits.includes('budget') ? digits : /^(after )?\d\S*( \S+)?/.exec(digits)?.[0];
+  if (limit && /\d/.test(limit) && namesBudgetUnit(limit)) return 'budget';
   return /^(max\w*|at most|up to) \d+( times)?\.?$/.test(digits) ? 'maxCycles' : undefined;
 }
 

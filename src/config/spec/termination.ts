@@ -6,7 +6,10 @@ import { inDigits, soleNumber } from './numbers.ts';
 import { cite, type Problem, slotIn, slotProblem } from './problem.ts';
 import { type Clause, clausesOf, ROUNDS } from './termination-clauses.ts';
 
-export type Termination = Pick<Spec, 'success' | 'budget'> & Partial<Pick<Spec, 'maxCycles' | 'noProgress'>>;
+interface Termination extends Pick<Spec, 'success' | 'budget'>, Partial<Pick<Spec, 'maxCycles' | 'noProgress'>> {
+  /** A budget with no amount, such as "prefer the libraries that we have". */
+  budgetInWords: string[];
+}
 
 export const USUAL_SUCCESS = 'verification passes';
 /** "The same result again" is two in a row. */
@@ -20,7 +23,7 @@ const NUMBER_SLOT =
   /[`*]*(<(?!=|\s)[^<>]*>|\{+[^{}]*\}+|\[[^[\]]*\](?!\()|\b(TODO|TBD|[NX])\b(?!\/)|_{2,}|\?{2,})[`*]*/;
 const SAYS_REPEAT = /^(?!.*(\d|few|several|many|while)).*(same|repeat|again|identical|change|progress)/;
 const AFTER_COUNT = new RegExp(`^(.*\\d\\D{0,25}?\\b(?:times|row|${ROUNDS}))\\b(?!,? (?:or|to) \\d).*`);
-const NO_BUDGET = /^\W*(none|no\b|n\/?a\b|not |unlimited|unset|optional|off\b|$)/;
+const NO_BUDGET = /^\W*(none|no\b|n\/?a\b|not |unlimited|unset|optional|off\b|$)(?!.*\d)/;
 
 export function readTermination(blocks: Block[], headingLine: number, problems: Problem[]): Termination {
   const clauses = clausesOf(blocks);
@@ -35,6 +38,7 @@ export function readTermination(blocks: Block[], headingLine: number, problems: 
     maxCycles: readCount('maxCycles', about('maxCycles'), headingLine, problems),
     noProgress: readCount('noProgress', about('noProgress'), headingLine, problems),
     budget: readBudget(about('budget'), problems),
+    budgetInWords: about('budget').flatMap(({ value }) => (isInWords(value) && !saysNoBudget(value) ? [value] : [])),
   };
 }
 
@@ -74,10 +78,11 @@ function readCount(
   return undefined;
 }
 
-/** "Exits 1 for 3 rounds with under 2% gain" counts 3. */
+/** "The e2e suite exits 1 for 3+ rounds with under 2% gain" counts 3. */
 function withoutOtherNumbers(digits: string): string {
   const others = /\bexit(s|ed)? (with )?(code |status )?\d+|\b(no 1|0 (?=\w*\s?(change|progress|improve)))/g;
-  return digits.replace(others, '').replace(AFTER_COUNT, '$1');
+  const inNames = /\b(?!x\d)[a-z]+\d\w*|[\d.]+ ?%|(?<=\d)\+/g;
+  return digits.replace(others, '').replace(inNames, '').replace(AFTER_COUNT, '$1');
 }
 
 function readBudget(clauses: Clause[], problems: Problem[]): Spec['budget'] {
@@ -86,16 +91,25 @@ function readBudget(clauses: Clause[], problems: Problem[]): Spec['budget'] {
     const digits = inDigits(value);
     const text = slotIn(value);
     const found = amountIn(digits, label);
-    if (text) {
+    if (text && !saysNoBudget(text)) {
       problems.push(slotProblem(line, 'The budget', { text }));
     } else if (found && (budget[found.unit] ?? found.amount) !== found.amount) {
       problems.push({ line, message: `The budget has two different limits in ${found.unit}. Keep one.` });
     } else if (found) {
       budget[found.unit] = found.amount;
-    } else if (/\d/.test(digits) || !NO_BUDGET.test(digits)) {
+    } else if (!isInWords(value) && !saysNoBudget(value)) {
       const forms = '"200k tokens", "$5", "2 hours" or "40 calls"';
       problems.push({ line, message: `A budget is a limit on the whole run, such as ${forms}, not ${cite(value)}.` });
     }
   }
   return budget;
+}
+
+function isInWords(budget: string): boolean {
+  const digits = inDigits(budget);
+  return !/\d/.test(digits) && !namesBudgetUnit(digits);
+}
+
+function saysNoBudget(budget: string): boolean {
+  return NO_BUDGET.test(inDigits(budget));
 }

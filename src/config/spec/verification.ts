@@ -4,13 +4,13 @@ import type { Block } from '../markdown/document.ts';
 import { BOX, isBold, splitLabel } from '../markdown/inline.ts';
 import { checksOfCode } from './code-block.ts';
 import { looksLikeCommand } from './command-or-prose.ts';
-import { isFiller, PROSE_ONLY } from './demands.ts';
+import { isFiller } from './demands.ts';
 import { unwrapped } from './entries.ts';
 import { demandsOf } from './inline-commands.ts';
 import { type Problem, SAYS_NOTHING, slotIn, slotProblem } from './problem.ts';
 import { checksOfScript } from './script.ts';
 
-export type Verification = Pick<Spec, 'checks' | 'rubric'>;
+type Verification = Pick<Spec, 'checks' | 'rubric'>;
 
 /** In the list under this label nothing runs, whatever it looks like. */
 export const RUBRIC_LABEL = 'Judged by a model:';
@@ -19,7 +19,7 @@ const BANS = /\b(do not|don['’]t|never) (run|use)\b[^.]*:\W*$/i;
 const SHOWS_OUTPUT =
   /\b(output|prints?|result|response|looks? like)\b[^.,;]{0,30}:\W*$|^\W*(expected|(expected|sample|example) (output|result))\W*$/i;
 const MAX_CHECKS = 100;
-const LONGEST_SENTENCE = 2000;
+const LONGEST_PREAMBLE = 2000;
 
 export function readVerification(blocks: Block[], headingLine: number, problems: Problem[]): Verification {
   const before = problems.length;
@@ -49,14 +49,14 @@ export function readVerification(blocks: Block[], headingLine: number, problems:
     } else if (inert) {
       rubric.push(BANS.test(inert.text) ? `${inert.text} ${text}` : text);
     } else if (!SAYS_NOTHING.test(text)) {
-      const { commands, isRubric, doubt } = text.length > LONGEST_SENTENCE ? PROSE_ONLY : demandsOf(text);
+      const { commands, isRubric, doubt } = demandsOf(text);
       const isLeadIn = commands.length === 0 && introduces(block, statements[index + 1]);
       if (doubt) problems.push({ line: block.line, message: doubt });
-      else if (isRubric && !isLeadIn) rubric.push(text);
-      if (isLeadIn && (BANS.test(text) || /judged by (a|the) model/i.test(text))) inert = block;
+      else if (isLeadIn && (BANS.test(text) || /judged by (a|the) model/i.test(text))) inert = block;
+      else if (isRubric && (!isLeadIn || startsSentence(text, statements[index + 1]))) rubric.push(text);
       for (const command of commands) {
         checks.push(...checksOfScript(preamble + command, block.line, problems));
-        if (/^(cd|export) [^&|;]+$/.test(command) && preamble.length < LONGEST_SENTENCE) preamble += `${command}; `;
+        if (/^(cd|export) [^&|;]+$/.test(command) && preamble.length < LONGEST_PREAMBLE) preamble += `${command}; `;
       }
     }
   }
@@ -80,6 +80,12 @@ function introduces({ kind, text, depth }: Block, next: Block | undefined): bool
   if (!next) return false;
   const holdsNext = next.kind === 'code' || next.depth > depth;
   return (isBold(text) && depth === 0) || (holdsNext && (isFiller(text) || text.split(' ').length <= 2));
+}
+
+/** "The README must:" is the start of the prose under it, which makes no sense alone. */
+function startsSentence(leadIn: string, next: Block | undefined): boolean {
+  if (next?.kind !== 'text' || !leadIn.endsWith(':') || leadIn.split(' ').length <= 2 || isFiller(leadIn)) return false;
+  return demandsOf(next.text).commands.length === 0;
 }
 
 function sentenceOfRow({ cells, header }: Extract<Block, { kind: 'row' }>): string {

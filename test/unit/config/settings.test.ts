@@ -48,6 +48,7 @@ describe('settings', () => {
 
   const readings: [Given, Partial<Settings>][] = [
     [{ config: '' }, {}],
+    [{ config: '{ "mode": "Safe " }' }, { mode: 'safe' }],
     [{ config: '// nothing yet' }, {}],
     [
       { config: '\ufeff{\r\n\u00a0"$schema": "x", // a\r\n "mode": "safe", /* b */ "model": null,\r\n}' },

@@ -178,6 +178,12 @@ describe('a spec', () => {
       [`Run this to see the result:\n${fence('frob', '')}`, ['frob']],
       ['- docker image builds\n- python style guide applies\n- go fast\n- make tests pass', [], 4],
       [fence('1. Open the page\n2. Pay', ''), [], 1],
+      ['Command: `npm test`\nExpected: exit 0', ['npm test']],
+      [`${fence('npm test')}\nPass = exit code 0`, ['npm test']],
+      ['- Builds without warnings (`cargo build`)', ['cargo build'], 1],
+      ['- Don’t forget: `npm test`\n- Do not run: `npm publish` or `make deploy`', ['npm test'], 1],
+      ['Open the page after `npm run dev`, and see the banner.', [], 1],
+      ['The README must:\n- explain setup\n- list the flags', [], 3],
       ['Judged by a model:\n- `npm start` shows a banner', [], 1],
     ];
     for (const [body, checks, rubric = 0] of cases) {
@@ -237,6 +243,12 @@ describe('a spec', () => {
       [`${cap}\n${stall}\n- Timeout per test: 30s\n- Iteration timeout: 9 minutes\n- The suite takes 5 minutes`],
       [`${cap}\n- No-progress: 4 rounds with zero change`, { noProgress: 4 }],
       [`${cap}\n- No-progress: 4 rounds with under 1% gain`, { noProgress: 4 }],
+      [`${cap}\n- No-progress: e2e is under 5% better for 4+ runs`, { noProgress: 4 }],
+      ['Max iterations: 3\nStop early when the same test fails twice in a row.'],
+      [`${cap}\n  - each may take 10 minutes\n${stall}\n  - then ask`],
+      [
+        '- The verifier passes.\n- Three iterations are used.\n- One check takes 90 seconds.\n- The same error repeats.',
+      ],
       ['Stop when the tests pass, after 3 attempts, or if the same error shows twice.'],
       ['Success: green; max iterations: 3; no-progress: 2'],
       ['| Max iterations | No-progress |\n|---|---|\n| 3 | 2 |'],
@@ -255,6 +267,8 @@ describe('a spec', () => {
           ['Max cost (USD): 5', { dollars: 5 }],
           ['Spend no more than five dollars', { dollars: 5 }],
           ['Budget:\n  - tokens: two hundred thousand\n  - time: an hour', { tokens: 200_000, hours: 1 }],
+          ['Budget: ~50k tokens, < $5', { tokens: 50_000, dollars: 5 }],
+          ['Budget: <optional>', {}],
           ['Budget: none', {}],
           ['Budget:', {}],
         ] as const
@@ -269,6 +283,10 @@ describe('a spec', () => {
         );
       });
     }
+    it('passes on a budget that has no amount', () => {
+      const { budget, forbidden } = read(specWith({ Termination: `${cap}\n${stall}\n- Budget: Reuse code, or ask` }));
+      assert.deepEqual([budget, forbidden.prose], [{}, ['going against this budget: Reuse code, or ask']]);
+    });
     refuses('Termination', [
       ...['<N>', '[5]', '{{max}}', 'N', 'TBD', '<N> (default 5)'].map((slot): [string, RegExp] => [
         `- Max iterations: ${slot}\n${stall}`,
@@ -296,7 +314,7 @@ describe('a spec', () => {
       [`${cap}\n- No-progress: stop after <N> identical results`, /template/, 2],
       [`${cap}\n- No-progress: 2-3 rounds`, /one whole number/, 2],
       [`${cap}\n- No-progress: 10 minutes`, /one whole number/, 2],
-      ...['200', '€5', '200.000 tokens', '$5-10', '50k tokens per iteration', 'cheap', '9000 hours'].map(
+      ...['200', '€5', '200.000 tokens', '$5-10', '50k tokens per iteration', 'a few dollars', '9000 hours'].map(
         (value): [string, RegExp, number] => [`${cap}\n${stall}\n- Budget: ${value}`, /limit on the whole run/, 3],
       ),
       [`${cap}\n${stall}\n- Budget: $5, $9`, /two different/, 3],
@@ -317,6 +335,8 @@ describe('a spec', () => {
       ['yarn.lock — generated, see tools/x.sh', ['yarn.lock']],
       ['the `legacy` folder', ['legacy/']],
       ['lock files (yarn.lock, uv.lock)', ['yarn.lock', 'uv.lock']],
+      ['CI config (`.github/`)', ['.github/']],
+      ['go.mod/go.sum', ['go.mod', 'go.sum']],
       ['README.md, deleting, renaming or skipping tests', ['README.md'], ['deleting, renaming or skipping tests']],
       ['new dependencies and package.json', ['package.json'], ['new dependencies']],
       ['migrations', ['migrations'], ['migrations']],
@@ -364,15 +384,22 @@ describe('a spec', () => {
       const { allowed, forbidden } = read(specWith({ Scope: '- Forbidden: anything outside src/' }));
       assert.deepEqual([allowed.paths, forbidden.paths], [['src/'], []]);
     });
-    it('does not limit the run to a mere word', () => {
-      const { allowed } = read(specWith({ Scope: '- Allowed: `total`\n- Forbidden: docs/' }));
-      assert.deepEqual(allowed, { paths: [], prose: ['`total`'] });
-    });
-    it('opens a file that allowed prose names', () => {
-      const { allowed } = read(specWith({ Scope: '- Allowed: lib/, the tax rule in src/tax.ts\n- Forbidden: docs/' }));
-      assert.deepEqual(allowed, { paths: ['lib/', 'src/tax.ts'], prose: ['the tax rule in src/tax.ts'] });
-    });
+    const opened: [allowed: string, paths: string[], prose: string][] = [
+      ['`total`', [], '`total`'],
+      ['React/Vite', [], 'React/Vite'],
+      ['React/TypeScript/Vite', [], 'React/TypeScript/Vite'],
+      ['lib/, the tax rule in src/tax.ts', ['lib/', 'src/tax.ts'], 'the tax rule in src/tax.ts'],
+      ['lib/ and its documentation', ['lib/', 'docs/', '**/*.md'], 'its documentation'],
+      ['lib/\n- See src/tax.ts for the style', ['lib/'], 'See src/tax.ts for the style'],
+    ];
+    for (const [entry, paths, prose] of opened) {
+      it(`opens ${JSON.stringify(paths)} for ${JSON.stringify(entry)}`, () => {
+        const { allowed } = read(specWith({ Scope: `- Allowed: ${entry}\n- Forbidden: .env` }));
+        assert.deepEqual(allowed, { paths, prose: [prose] });
+      });
+    }
     refuses('Scope', [
+      ['- Forbidden: x\n'.repeat(5000), /over 50,000 characters/, 0],
       ['- Allowed: src/', /at least one thing forbidden/, 0],
       ['- Allowed: src/\n- Forbidden: none', /at least one thing forbidden/, 0],
       ['- Allowed: src/\n- Forbidden: <paths>', /template/, 2],
