@@ -1,7 +1,7 @@
 import { totalsOf } from '../core/spending.ts';
 import type { RunState } from '../core/state.ts';
 import type { AgentStep } from '../core/steps.ts';
-import { plural } from '../core/text.ts';
+import { listSome, plural } from '../core/text.ts';
 import { recentRuns } from '../store/runs.ts';
 
 export interface Estimate {
@@ -29,22 +29,27 @@ export function estimate(
   options: { isSpec: boolean; maxCycles: number; editTokens?: number },
 ): Estimate {
   const history = checkout ? recentSpending(checkout) : [];
+  const guessed = new Set<AgentStep>();
   const tokensOf = (step: AgentStep): number => {
     if (step === 'implement' && options.editTokens !== undefined) return options.editTokens;
     const measured = history.map(({ steps }) => steps[step]).filter(({ calls, tokens }) => calls > 0 && tokens > 0);
     const sum = (key: 'calls' | 'tokens'): number => measured.reduce((total, one) => total + one[key], 0);
-    return measured.length > 0 ? Math.round(sum('tokens') / sum('calls')) : GUESSED_TOKENS[step];
+    if (measured.length > 0) return Math.round(sum('tokens') / sum('calls'));
+    guessed.add(step);
+    return GUESSED_TOKENS[step];
   };
   const totalOf = (isDesigned: boolean, cycles: number): Estimate['best'] => ({
     calls: (isDesigned ? 2 : 0) + 2 * cycles,
     tokens:
       (isDesigned ? tokensOf('design') + tokensOf('tests') : 0) + cycles * (tokensOf('implement') + tokensOf('review')),
   });
+  const [best, worst] = [totalOf(!options.isSpec, 1), totalOf(true, options.maxCycles)];
+  const gaps = guessed.size > 0 ? `, and a guess for ${listSome([...guessed])}` : '';
   const basis =
     history.length > 0
-      ? `Rough: the average call of ${plural(history.length, 'earlier run')} here. A goal can differ severalfold, and a large plan or a redesign adds calls.`
+      ? `Rough: the average call of ${plural(history.length, 'earlier run')} here${gaps}. A goal can differ severalfold, and a large plan or a redesign adds calls.`
       : 'Very rough: this repository has no earlier run, so the size of a call is a guess that may be off tenfold.';
-  return { best: totalOf(!options.isSpec, 1), worst: totalOf(true, options.maxCycles), basis };
+  return { best, worst, basis };
 }
 
 function recentSpending(checkout: string): RunState['spent'][] {

@@ -76,8 +76,9 @@ describe('plans and specs', () => {
 
     const { json: cost } = await w.cli(['spec', 'cost', '--json', '--edit-tokens', '5000']);
     assert.deepEqual([cost.best, cost.worst.calls], [{ calls: 2, tokens: 6100 }, 8]);
+    assert.match(cost.basis, /1 earlier run here, and a guess for design, tests\./);
     assert.equal((await w.cli(['spec', 'audit', '--json'])).json.score, 90);
-    assert.equal((await w.cli(['spec', 'install'])).code, 0);
+    assert.equal((await w.cli(['spec', 'install', '--tool', 'Cursor,claude'])).code, 0);
     assert.match((await w.cli(['spec', 'audit', '--badge'])).stdout, /100\/100/);
   });
 

@@ -1,8 +1,9 @@
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import { readSpec } from '../../config/spec/read.ts';
 import { LoopError, messageOf } from '../../core/errors.ts';
-import { plural } from '../../core/text.ts';
+import { plural, unique } from '../../core/text.ts';
 import { estimate } from '../../engine/estimate.ts';
 import { installSpecSkill, saveDraft, startDraft } from '../../engine/specs/drafting.ts';
 import { passesOf, runSpecPass } from '../../engine/specs/passes.ts';
@@ -45,10 +46,13 @@ export function register(program: Command): void {
 }
 
 function verify(file: string, { json }: Common): void {
-  const { understood, problems } = readSpec(readUserFile(file));
+  const { understood, problems } = readSpec(textOf(file));
   const { allowed, forbidden, maxCycles = null, noProgress = null, goal, checks, rubric, budget } = understood;
   if (problems.length > 0) process.exitCode = 1;
-  const scope = { allowed: [...allowed.paths, ...allowed.prose], forbidden: [...forbidden.paths, ...forbidden.prose] };
+  const scope = {
+    allowed: unique([...allowed.paths, ...allowed.prose]),
+    forbidden: unique([...forbidden.paths, ...forbidden.prose]),
+  };
   if (json)
     return printJson({
       ...understood,
@@ -96,7 +100,7 @@ async function pass(file: string, options: { reset?: boolean }): Promise<void> {
   const stop = new AbortController();
   process.once('SIGINT', () => stop.abort(new LoopError('failure', 'The pass was stopped.')));
   try {
-    const spec = requireSpec(readUserFile(file), file);
+    const spec = requireSpec(textOf(file), file);
     const {
       pass: { status, iteration, reason },
       results,
@@ -118,7 +122,7 @@ async function pass(file: string, options: { reset?: boolean }): Promise<void> {
 }
 
 function status(file: string, { json }: Common): void {
-  readUserFile(file);
+  textOf(file);
   const passes = passesOf(hostOf({}), file).map(({ at, iteration, status, reason }) => ({
     at: new Date(at).toISOString(),
     iteration,
@@ -134,7 +138,7 @@ function status(file: string, { json }: Common): void {
 }
 
 function cost(file: string, { json, editTokens }: Common & { editTokens?: number }): void {
-  const { maxCycles } = requireSpec(readUserFile(file), file);
+  const { maxCycles } = requireSpec(textOf(file), file);
   const estimated = estimate(findCheckout(process.cwd()), { isSpec: true, maxCycles, editTokens });
   const row = (label: string, { calls, tokens }: { calls: number; tokens: number }): string[] => [
     label,
@@ -159,7 +163,8 @@ function audit(file: string, { json, badge }: Common & { badge?: boolean }): voi
 
 function install({ tool, global = false, json }: Common & { tool?: string[]; global?: boolean }): void {
   const folder = findCheckout(process.cwd()) ?? process.cwd();
-  const files = installSpecSkill({ folder, global, tools: tool?.includes('all') ? 'all' : tool });
+  const names = tool?.flatMap((list) => list.toLowerCase().split(/\s*,\s*/));
+  const files = installSpecSkill({ folder, global, tools: names?.includes('all') ? 'all' : names });
   const outcomes = {
     created: 'created',
     updated: 'updated',
@@ -170,4 +175,9 @@ function install({ tool, global = false, json }: Common & { tool?: string[]; glo
   return json
     ? printJson({ files })
     : print(table(files.map((file) => [file.tool, file.path, outcomes[file.outcome]])));
+}
+
+function textOf(file: string): string {
+  if (existsSync(file)) return readUserFile(file);
+  throw new LoopError('input', `There is no file ${file}. To draft a spec: loop-cursor spec new "goal"`);
 }

@@ -10,6 +10,7 @@ import { unique } from '../../core/text.ts';
 import { readUserFile } from '../../system/files.ts';
 import type { RunHandle } from '../handle.ts';
 import type { Host } from '../host.ts';
+import { settingsFor } from '../project.ts';
 import { fromFolder } from '../prompts/context.ts';
 import { startRun } from '../start.ts';
 
@@ -18,7 +19,9 @@ export function startDraft(host: Host, file: string, goal: string | undefined): 
   const existing = existsSync(file) ? readSpec(readUserFile(file)) : undefined;
   if (existing?.spec)
     throw new LoopError('input', `${file} is complete, so there is no gap to fill. Edit it, or name another file.`);
-  return startRun(host, { from: { goal: goal ?? existing?.understood.goal }, planOnly: true });
+  const wanted = goal?.trim() || existing?.understood.goal || settingsFor(host).settings.user_request;
+  if (!wanted) throw new LoopError('input', 'A draft needs a goal: loop-cursor spec new "what should be true".');
+  return startRun(host, { from: { goal: wanted }, planOnly: true });
 }
 
 /** Writes the spec from that run's design, or fills the gaps in the one that is there. False: the run gave no design. */

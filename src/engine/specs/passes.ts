@@ -32,7 +32,7 @@ const SpecPass = z.object({
   /** Passes in a row, this one included, with the same failures and no edit between them. */
   alike: z.int(),
 });
-export type SpecPass = z.infer<typeof SpecPass>;
+type SpecPass = z.infer<typeof SpecPass>;
 
 const MAX_HISTORY = 200;
 const MAX_HASHED_BYTES = 50_000_000;
