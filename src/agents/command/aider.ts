@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { coerce, lt } from 'semver';
@@ -11,6 +12,9 @@ import { commandLine, modelFlags } from './program.ts';
 
 const OLDEST = '0.77.0';
 const INSTALL = `Install Aider ${OLDEST} or later: https://aider.chat/docs/install.html`;
+/** With no key, Aider takes "yes" for a sign-up at OpenRouter, and waits minutes for a browser. */
+const SIGNING_UP = /finish in the browser/;
+const NO_KEY = 'Aider has no API key for a model. Set one: https://aider.chat/docs/config/api-keys.html';
 
 const FLAGS = [
   // It agrees to edit files. With this flag Aider still runs none of the model's shell commands.
@@ -38,7 +42,13 @@ export const aider: Preset = {
 
   caches: ['.aider.tags.cache.v3', '.aider.tags.cache.v4'],
 
-  launch({ call, folder, promptFile }) {
+  advice: [
+    'You cannot run commands here. That does not block you: Loop runs the checks, and tells you what fails.',
+    "To see a file, name it by its path from the repository's top, and it is added to the chat.",
+    'Edits in such a reply are dropped, so send them again afterwards. The report follows your last edit.',
+  ].join(' '),
+
+  launch({ call, folder, promptFile, fail }) {
     const exchanges = join(folder, 'llm-history.txt');
     const args = [
       ...FLAGS,
@@ -53,6 +63,10 @@ export const aider: Preset = {
       command: commandLine('aider', args, INSTALL),
       // Aider would open every address that an error names in the user's browser.
       env: { BROWSER: 'true', PYTHONUNBUFFERED: '1', PYTHONUTF8: '1', ...gitIdentity() },
+      read(stdout) {
+        if (SIGNING_UP.test(stdout) && !existsSync(exchanges)) fail({ kind: 'auth', message: NO_KEY });
+        return stdout;
+      },
       reply: () => modelReplies(readIfPresent(exchanges) ?? ''),
     };
   },

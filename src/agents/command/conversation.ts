@@ -2,6 +2,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import type { Fault } from '../../core/capacity.ts';
+import { paragraphs } from '../../core/markdown.ts';
 import type { Settings } from '../../core/settings.ts';
 import { runShell } from '../../system/shell.ts';
 import { classify, FaultError, faultOf } from '../faults.ts';
@@ -9,7 +10,7 @@ import { applyOverlay, restoreOverlay } from '../overlay.ts';
 import type { Call, Conversation, Reply } from '../port.ts';
 import { Tail } from '../tail.ts';
 import { Watchdog } from '../watchdog.ts';
-import type { Preset } from './preset.ts';
+import type { Preset, TurnContext } from './preset.ts';
 import { type Exchange, fullPrompt, withoutEcho } from './prompt.ts';
 
 /** What bash exits with when a program cannot be run, or is not there. */
@@ -34,8 +35,10 @@ export class CommandConversation implements Conversation {
 
   async send(prompt: string, images: string[]): Promise<Reply> {
     const stop = new AbortController();
-    const watchdog = new Watchdog(this.#settings, (fault) => stop.abort(new FaultError(fault)));
-    const done = this.#run(fullPrompt(prompt, images, this.#call.rules, this.#earlier), watchdog, stop.signal);
+    const fail = (fault: Fault): void => stop.abort(new FaultError(fault));
+    const watchdog = new Watchdog(this.#settings, fail);
+    const rules = paragraphs(this.#call.rules.global.trim(), this.#call.rules.step, this.#preset.advice);
+    const done = this.#run(fullPrompt(prompt, images, rules, this.#earlier), { watchdog, fail }, stop.signal);
     this.#turn = { stop, done };
     try {
       const text = await done;
@@ -59,7 +62,7 @@ export class CommandConversation implements Conversation {
     return { cents: null };
   }
 
-  async #run(prompt: string, watchdog: Watchdog, stop: AbortSignal): Promise<string> {
+  async #run(prompt: string, watch: Pick<TurnContext, 'watchdog' | 'fail'>, stop: AbortSignal): Promise<string> {
     const call = this.#call;
     mkdirSync(call.scratch, { recursive: true });
     const folder = mkdtempSync(join(call.scratch, `${call.step}-`));
@@ -70,7 +73,7 @@ export class CommandConversation implements Conversation {
       applyOverlay(call.worktree, call.scratch, overlay),
     ));
 
-    const launch = this.#preset.launch({ call, settings: this.#settings, folder, promptFile, watchdog });
+    const launch = this.#preset.launch({ call, settings: this.#settings, folder, promptFile, ...watch });
     const output = new Tail();
     const errors = new Tail(100_000);
     const { exitCode } = await runShell(launch.command, {
@@ -87,7 +90,7 @@ export class CommandConversation implements Conversation {
       timeoutMs: this.#settings.max_hours * 3_600_000,
       signal: AbortSignal.any([call.signal, stop]),
       onOutput(chunk, stream) {
-        watchdog.progress();
+        watch.watchdog.progress();
         if (stream === 'stderr') return errors.add(chunk);
         const text = launch.read?.(chunk) ?? chunk;
         output.add(text);

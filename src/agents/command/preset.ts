@@ -1,3 +1,4 @@
+import type { Fault } from '../../core/capacity.ts';
 import type { Settings } from '../../core/settings.ts';
 import type { Call } from '../port.ts';
 import type { Watchdog } from '../watchdog.ts';
@@ -8,6 +9,8 @@ export interface Preset {
   check(settings: Settings): Promise<void>;
   /** Folders that the agent makes at the top of the worktree for its own use. */
   caches: string[];
+  /** What its model must know to do a step through this program. It joins the rules. */
+  advice?: string;
   launch(turn: TurnContext): Launch;
 }
 
@@ -19,6 +22,8 @@ export interface TurnContext {
   /** The prompt is on standard input too. */
   promptFile: string;
   watchdog: Watchdog;
+  /** Ends the program, and the turn with this fault. */
+  fail: (fault: Fault) => void;
 }
 
 export interface Launch {

@@ -1,5 +1,4 @@
 import { clipMiddle } from '../../core/text.ts';
-import type { Call } from '../port.ts';
 
 const OPENING = '<<<LOOP_STATE>>>';
 const CLOSING = '<<<END_LOOP_STATE>>>';
@@ -11,7 +10,7 @@ export interface Exchange {
 }
 
 /** All that a command-line agent must be told: it has no rule files, and no memory of an earlier turn. */
-export function fullPrompt(prompt: string, images: string[], rules: Call['rules'], earlier: Exchange[]): string {
+export function fullPrompt(prompt: string, images: string[], rules: string, earlier: Exchange[]): string {
   const quoted = (text: string): string => clipMiddle(text, EARLIER_LIMIT / earlier.length);
   const history = earlier.flatMap((exchange) => [
     `## What you were asked earlier\n\n${quoted(exchange.prompt)}`,
@@ -20,7 +19,7 @@ export function fullPrompt(prompt: string, images: string[], rules: Call['rules'
   ]);
   const pictures = images.length > 0 ? [`## Images\n\n${images.map((path) => `- ${path}`).join('\n')}`] : [];
   const reminder = earlier.length > 0 ? ['Now do what the top of this message asks.'] : [];
-  const sections = [prompt, ...pictures, `## Rules\n\n${rules.global.trim()}`, rules.step, ...history, ...reminder];
+  const sections = [prompt, ...pictures, `## Rules\n\n${rules}`, ...history, ...reminder];
   return `${sections.map((section) => section.trim()).join('\n\n')}\n`;
 }
 

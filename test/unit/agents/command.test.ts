@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { CommandAgent, type CommandAgentName } from '../../../src/agents/command/agent.ts';
 import type { Call } from '../../../src/agents/port.ts';
@@ -120,8 +120,12 @@ describe('a command-line agent', () => {
     ]) {
       assert.ok(args().includes(flag), flag);
     }
+    const promptFile = args().find((arg) => arg.startsWith('--message-file='));
+    assert.match(readFileSync(promptFile!.replace(/^.*?=/, ''), 'utf8'), /cannot run commands/);
     aider('', 'litellm.RateLimitError: slow down');
     assert.equal(faultIn(await conversation.send(PROMPT, [])).kind, 'rate');
+    install('aider', 'echo Waiting up to 5 minutes for you to finish in the browser...; sleep 300');
+    assert.equal(faultIn(await conversation.send(PROMPT, [])).kind, 'auth');
     await conversation.close();
     assert.deepEqual([b.snapshot(), b.git('config', '--local', '-l')], before);
   });
