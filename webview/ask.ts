@@ -6,6 +6,7 @@ import { icon, onSubmitKeys, type Part, prose, SUBMIT_KEYS, textBox, time } from
 
 type Plan = Extract<AskView['subject'], { kind: 'plan' }>;
 
+const MINUTE = 60_000;
 const GATES = {
   G1: 'content',
   G2: 'plan',
@@ -40,7 +41,7 @@ export function askCard(run: RunView, ask: AskView): TemplateResult {
   return html`<section class="ask" aria-label="Question" tabindex="-1" data-focus @keydown=${onSubmitKeys(answer(note ? 'deny' : 'once'))}>
     <p class="eyebrow">
       ${icon('bell-dot', 'attention')}<span class="grow clipped">${ask.gate} · ${GATES[ask.gate]}${ask.queued > 0 ? ` · ${ask.queued} more` : ''}</span>
-      <span role="timer" title=${isAction ? 'Then it is denied' : 'Then the run pauses'}>${time(ask.deadline - now())} left</span>
+      <span role="timer" title=${isAction ? 'Then it is denied' : 'Then the run pauses'}>${timeLeft(ask)} left</span>
     </p>
     <h2>${ask.title}</h2>
     <p class="about hint clipped">For: ${run.goal}</p>
@@ -51,7 +52,7 @@ export function askCard(run: RunView, ask: AskView): TemplateResult {
     ${
       subject.kind === 'commands'
         ? nothing
-        : html`<div class="composer">${textBox({ draft: noteDraft, label: isAction ? 'Deny with a note (optional)' : 'Comments (optional)' })}</div>`
+        : html`<div class="composer">${textBox({ draft: noteDraft, label: isAction ? 'Deny with a note' : 'Comments (optional)' })}</div>`
     }
     <div class="buttons">
       <button class=${ifYes} title=${note ? nothing : SUBMIT_KEYS} @click=${answer('once')}>${yes[subject.kind]}</button>
@@ -60,6 +61,12 @@ export function askCard(run: RunView, ask: AskView): TemplateResult {
     ${isAction ? html`<button class="link" @click=${answer('always')}>Allow for the rest of this run</button>` : nothing}
     </div>
   </section>`;
+}
+
+/** Seconds that tick would hurry a reader who has plenty of time. */
+function timeLeft({ deadline }: AskView): string {
+  const ms = deadline - now();
+  return time(ms > 5 * MINUTE ? Math.round(ms / MINUTE) * MINUTE : ms);
 }
 
 function subjectOf(run: RunView, ask: AskView): Part {

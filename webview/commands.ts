@@ -19,6 +19,7 @@ const COMMANDS: Record<SidebarCommand, [label: string, short?: { icon: string } 
   discard: ['Discard'],
   openWorktree: ['Open Worktree in New Window', { word: 'Window' }],
   openTerminal: ['Open Terminal in Worktree', { word: 'Terminal' }],
+  openPlan: ['Open Plan'],
   openReport: ['Open Report', { word: 'Report' }],
   showLog: ['Open the log'],
   showQuestion: ['Read it in full'],

@@ -50,7 +50,7 @@ export function criteriaSection({ id, criteria: { items, more: rest, proven } }:
   );
 }
 
-export function tasksSection({ tasks: { items, more: rest, done }, isLive, timeline }: RunView): Part {
+export function tasksSection({ tasks: { items, more: rest, done }, isLive, steps, timeline }: RunView): Part {
   if (items.length === 0) return nothing;
   const isImplementing = timeline.phases.some(({ name, status }) => name === 'implement' && status === 'current');
   const mark = (isDone: boolean, index: number): Mark => {
@@ -61,7 +61,7 @@ export function tasksSection({ tasks: { items, more: rest, done }, isLive, timel
     {
       title: 'Tasks',
       aside: `${done} of ${items.length + rest} done`,
-      isOpen: isLive && items.length > 1 && items.length <= 12,
+      isOpen: steps.includes('openPlan') || (isLive && items.length > 1 && items.length <= 12),
     },
     () => html`<ul>
         ${items.map(({ title, isDone }, index) => html`<li class="item tight">${icon(...mark(isDone, index))}<p>${prose(title)}</p></li>`)}

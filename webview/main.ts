@@ -37,8 +37,11 @@ function receive(message: ToSidebar): void {
 function show(part: Partial<View>): void {
   const subject = (): string => `${view.page?.kind === 'run' ? view.page.id : ''} ${view.ask?.id}`;
   const before = subject();
+  const focused = document.hasFocus() ? document.activeElement : null;
   Object.assign(view, part);
   draw();
+  // The keyboard must not be left nowhere when its button goes, nor be moved to a question that it could answer unread.
+  if (focused?.isConnected === false) document.querySelector<HTMLElement>('.standing')?.focus({ preventScroll: true });
   if (subject() !== before) window.scrollTo(0, 0);
 }
 

@@ -10,7 +10,7 @@ import { phaseBar } from './timeline.ts';
 export function standingCard(run: RunView, feed: RunEvent[]): TemplateResult {
   const { headline, explanation, advice, isLive, id } = run;
   const tools = html`<span class="tools">${run.tools.map((name) => commandTool(name, id))}</span>`;
-  return html`<div class="standing ${isLive ? 'live' : `ended is-${headline.tone}`}" tabindex="-1" data-focus>
+  return html`<div class="standing ${isLive ? 'live' : `ended is-${headline.tone}`}" role="group" aria-label="Where the run stands" tabindex="-1" data-focus>
     <div class="headline">
       ${headlineIcon(headline)}
       <p role="status"><strong>${headline.title}</strong> <span class="qualifier">${headline.qualifier}</span></p>

@@ -46,7 +46,7 @@ export function startPage(form: StartView): TemplateResult {
       </div>
       <p class="hint ${mode === 'unsafe' ? 'caution' : ''}">${MODES[mode]}</p>
       ${checksField(form)}
-      <button class="primary" title=${SUBMIT_KEYS} ?disabled=${form.isStarting} @click=${start}>
+      <button class="primary" title=${SUBMIT_KEYS} aria-disabled=${form.isStarting} @click=${start}>
         ${form.isStarting ? html`${icon('loading')}Starting` : 'Start Goal'}
       </button>
       <p class="hint centered">
@@ -143,7 +143,7 @@ function editedChecks(form: StartView): string[] | undefined {
 }
 
 function checksDraft({ folders, folder }: StartView): string {
-  return `checks ${folders[folder]}`;
+  return `checks ${folder} ${folders[folder]}`;
 }
 
 function recentGoals(goals: string[]): TemplateResult {

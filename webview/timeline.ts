@@ -27,12 +27,14 @@ export function phaseBar({ phases }: Timeline): TemplateResult {
 export function timelineSection({ timeline: { phases, since, loops }, isLive }: RunView): TemplateResult {
   const spent = ({ ms, status }: Timeline['phases'][number]): number =>
     ms + (status === 'current' && since !== null ? now() - since : 0);
+  const aside = (phase: Timeline['phases'][number]): string =>
+    phase.status === 'skipped' ? 'skipped' : spent(phase) >= 500 ? time(spent(phase)) : phase.visits > 0 ? '<1s' : '';
   const row = (phase: Timeline['phases'][number]): TemplateResult => {
     const { name, status, visits } = phase;
     return html`<li class=${status} aria-current=${status === 'current' ? 'step' : nothing}>
       ${icon(...MARKS[status], status)}
       <span class="grow clipped"><span class="name">${name}</span> ${visits > 1 ? html`<span class="aside">×${visits}</span>` : nothing}</span>
-      <span class="aside">${status === 'skipped' ? 'skipped' : spent(phase) >= 500 ? time(spent(phase)) : ''}</span>
+      <span class="aside">${aside(phase)}</span>
     </li>`;
   };
   const ways = loops.map(({ from, to, count }) => `from ${phases[from]?.name} back to ${phases[to]?.name}, ${count}×`);

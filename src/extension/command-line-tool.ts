@@ -7,7 +7,7 @@ import { LoopError } from '../core/errors.ts';
 import { bundled } from '../system/bundle.ts';
 import { readIfPresent } from '../system/files.ts';
 import { dataFolder } from '../system/paths.ts';
-import { INSTALLED_TOOL } from './names.ts';
+import { INSTALLED_TOOL, toolTarget } from './names.ts';
 
 const MARK = "Written by Loop's extension, which keeps it up to date.";
 const isWindows = process.platform === 'win32';
@@ -24,13 +24,13 @@ export async function installTool(context: vscode.ExtensionContext): Promise<{ p
   saveFile(path, launcher(), 0o755);
   const isOnPath = (process.env.PATH ?? '').split(delimiter).includes(dirname(path));
   if (!isOnPath) context.environmentVariableCollection.append('PATH', delimiter + dirname(path));
-  await context.globalState.update(INSTALLED_TOOL, context.extensionPath);
+  await context.globalState.update(INSTALLED_TOOL, toolTarget(context));
   return { path, isOnPath };
 }
 
-/** An update moves the extension to another folder. A launcher that the user has removed stays removed. */
+/** Follows an update. A launcher that the user has removed stays removed. */
 export async function refreshTool(context: vscode.ExtensionContext): Promise<void> {
-  if (context.globalState.get(INSTALLED_TOOL, context.extensionPath) === context.extensionPath) return;
+  if (context.globalState.get(INSTALLED_TOOL, toolTarget(context)) === toolTarget(context)) return;
   if (isOurs(toolPath())) await installTool(context);
   else await context.globalState.update(INSTALLED_TOOL, undefined);
 }
@@ -49,6 +49,8 @@ function launcher(): string {
     const command = words.map((word) => `"${word.replaceAll('%', '%%')}"`).join(' ');
     return ['@echo off', `rem ${MARK}`, 'setlocal', 'set ELECTRON_RUN_AS_NODE=1', `${command} %*`, ''].join('\r\n');
   }
-  const command = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(' ');
-  return ['#!/bin/sh', `# ${MARK}`, `ELECTRON_RUN_AS_NODE=1 exec ${command} "$@"`, ''].join('\n');
+  const [node, cli] = words.map((word) => `'${word.replaceAll("'", "'\\''")}'`);
+  // An editor that comes as an AppImage is there only while it runs.
+  const lines = [`node=${node}`, '[ -x "$node" ] || node=node', `ELECTRON_RUN_AS_NODE=1 exec "$node" ${cli} "$@"`];
+  return ['#!/bin/sh', `# ${MARK}`, ...lines, ''].join('\n');
 }

@@ -38,8 +38,7 @@ export class Documents {
   async showChanges(run: Run, only?: string): Promise<void> {
     const changes = await changesIn(run);
     const files = (await changes.files()).filter(({ path }) => only === undefined || path === only);
-    const [first] = files;
-    if (!first) throw new LoopError('input', `This run has not changed ${only ?? 'anything'}.`);
+    if (files.length === 0) throw new LoopError('input', `This run has not changed ${only ?? 'anything'}.`);
     const at = (commit: string, path: string): vscode.Uri =>
       vscode.Uri.from({ scheme: DOCUMENT_SCHEME, path: `/${path}`, query: `run=${run.id}&commit=${commit}` });
     const { base, head } = changes.range;

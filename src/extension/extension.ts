@@ -5,7 +5,15 @@ import * as vscode from 'vscode';
 import { LOOP_FOLDER } from '../system/paths.ts';
 import { openCheckouts } from './folders.ts';
 import type { Loop } from './loop.ts';
-import { COMMAND_PREFIX, DOCUMENT_SCHEME, INSTALLED_TOOL, RUNS_VIEW, SIDEBAR_VIEW, SPEC_FILES } from './names.ts';
+import {
+  COMMAND_PREFIX,
+  DOCUMENT_SCHEME,
+  INSTALLED_TOOL,
+  RUNS_VIEW,
+  SIDEBAR_VIEW,
+  SPEC_FILES,
+  toolTarget,
+} from './names.ts';
 import type { TreeNode } from './tree.ts';
 
 const LOOK_EVERY_MS = 2000;
@@ -50,17 +58,11 @@ function onceNeeded(context: vscode.ExtensionContext, load: () => void): vscode.
   const isNeeded = (): boolean =>
     openCheckouts().some((checkout) => existsSync(join(checkout, LOOP_FOLDER, 'runs'))) ||
     vscode.workspace.textDocuments.some((document) => vscode.languages.match(SPEC_FILES, document) > 0) ||
-    context.globalState.get(INSTALLED_TOOL, context.extensionPath) !== context.extensionPath;
-  const look = (): void => {
+    context.globalState.get(INSTALLED_TOOL, toolTarget(context)) !== toolTarget(context);
+  // The first look waits too, so that the editor starts undisturbed.
+  const timer = setInterval(() => {
     if (!loading && isNeeded()) load();
-    if (loading) watch.dispose();
-  };
-  const [first, later] = [setTimeout(look), setInterval(look, LOOK_EVERY_MS)];
-  const watch = vscode.Disposable.from(vscode.workspace.onDidOpenTextDocument(look), {
-    dispose() {
-      clearTimeout(first);
-      clearInterval(later);
-    },
-  });
-  return watch;
+    if (loading) clearInterval(timer);
+  }, LOOK_EVERY_MS);
+  return new vscode.Disposable(() => clearInterval(timer));
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { LoopError, messageOf } from '../core/errors.ts';
+import { type Fix, LoopError, messageOf } from '../core/errors.ts';
 import { printable } from '../core/text.ts';
 import { type Buttons, execute, notify } from './messages.ts';
 
@@ -11,11 +11,8 @@ export async function attempt(log: vscode.LogOutputChannel, work: () => unknown)
     if (error instanceof vscode.CancellationError) return false;
     if (error instanceof LoopError) {
       log.warn(printable(error.message));
-      notify(
-        'error',
-        error.message,
-        fixesFor(error, () => attempt(log, work)),
-      );
+      const buttons = buttonsFor(error.kind === 'auth' ? 'key' : error.fix, () => attempt(log, work));
+      notify('error', error.message, buttons);
     } else {
       log.error(error instanceof Error ? error : messageOf(error));
       notify('error', `Loop failed: ${messageOf(error)}`, { 'Show Log': () => log.show() });
@@ -24,20 +21,23 @@ export async function attempt(log: vscode.LogOutputChannel, work: () => unknown)
   }
 }
 
+/** What an error or a finding of the doctor's says is wanted. */
+export type Remedy = Fix | 'key' | 'trust' | 'reset';
+
 /** @param retry Called once a fix has been made, so that nothing need be typed again. */
-export function fixesFor({ kind, message }: Pick<LoopError, 'kind' | 'message'>, retry: () => unknown): Buttons {
+export function buttonsFor(remedy: Remedy | undefined, retry: () => unknown): Buttons {
   const fix = (command: string) => async () => (await execute(command)) && retry();
   const visit = (address: string) => () => vscode.env.openExternal(vscode.Uri.parse(address));
-  if (kind === 'auth') return { 'Sign In': fix('login'), 'Set API Key': fix('setApiKey') };
-  if (/\bmodel\b.*Choose from|has no parameter|cannot be ".*Choose from/s.test(message))
-    return { 'Choose Model': fix('models') };
-  if (/git-scm\.com|Update git/.test(message)) return { 'Get Git': visit('https://git-scm.com/downloads') };
-  if (/needs Node\.js/.test(message))
-    return { 'Get Node.js': visit('https://nodejs.org'), 'Open Settings': () => execute('openSettings') };
-  if (/loop-cursor trust/.test(message)) return { 'Review Settings': fix('trust') };
-  if (/loop-cursor reset/.test(message)) return { 'Clear Leftovers': fix('reset') };
-  if (/loopCursor\.|config\.json/.test(message)) return { 'Open Settings': () => execute('openSettings') };
-  if (/Open its folder/.test(message))
-    return { 'Open Folder': () => vscode.commands.executeCommand('vscode.openFolder') };
-  return {};
+  const settings = { 'Open Settings': () => execute('openSettings') };
+  const buttons: Record<Remedy, Buttons> = {
+    key: { 'Sign In': fix('login'), 'Set API Key': fix('setApiKey') },
+    model: { 'Choose Model': fix('models') },
+    git: { 'Get Git': visit('https://git-scm.com/downloads') },
+    node: { 'Get Node.js': visit('https://nodejs.org'), ...settings },
+    trust: { 'Review Settings': fix('trust') },
+    reset: { 'Clear Leftovers': fix('reset') },
+    folder: { 'Open Folder': () => vscode.commands.executeCommand('vscode.openFolder') },
+    settings,
+  };
+  return remedy ? buttons[remedy] : {};
 }

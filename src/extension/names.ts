@@ -10,5 +10,10 @@ export const SPEC_FILES = { scheme: 'file', pattern: '**/*LOOP_SPEC*.md' };
 export const API_KEY = 'apiKey';
 /** In the workspace's state: the ids of the runs that this window is running. */
 export const OWNED_RUNS = 'ownedRuns';
-/** In the global state: the extension folder that the command-line tool points to. */
+/** In the global state: the `toolTarget` for which the command-line tool was written. */
 export const INSTALLED_TOOL = 'installedTool';
+
+/** What the command-line tool points to. An update of Loop or of the editor moves it. */
+export function toolTarget({ extensionPath }: { extensionPath: string }): string {
+  return `${process.execPath} ${extensionPath}`;
+}

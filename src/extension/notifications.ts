@@ -2,15 +2,16 @@ import type * as vscode from 'vscode';
 import type { Answer, Ask } from '../core/ask.ts';
 import type { Cause } from '../core/halt.ts';
 import { oneLine } from '../core/text.ts';
-import { fixesFor } from './failures.ts';
+import { buttonsFor } from './failures.ts';
 import type { Loop } from './loop.ts';
 import { type Buttons, execute, notify } from './messages.ts';
 import type { Run } from './run.ts';
 import { headlineOf, inWords } from './view/headline.ts';
+import { withoutFlag } from './view/next-steps.ts';
 import { TRAITS } from './view/traits.ts';
 
 /** Endings that the user brought about, and so knows of. */
-const EXPECTED: Cause[] = ['stopped', 'interrupted', 'rewound', 'plan-only'];
+const EXPECTED: Cause[] = ['stopped', 'interrupted', 'rewound'];
 
 /** Notifies when a run needs the user and when it has finished, once each, and at no other time. */
 export function notifyOfRuns(loop: Loop): vscode.Disposable {
@@ -58,6 +59,8 @@ function tellOfEnd({ id, state }: Run): void {
   const headline = headlineOf(state);
   const goal = oneLine(state.goal, 80);
   const show = { Show: () => execute('showRun', id) };
+  if (state.ending?.cause === 'plan-only')
+    return notify('info', `Loop has a plan for: ${goal}`, { 'Open Plan': () => execute('openPlan', id), ...show });
   if (state.ending?.cause === 'complete') {
     const buttons = TRAITS.changed(state) ? { 'Review Changes': () => execute('diff', id), ...show } : show;
     return notify(
@@ -66,7 +69,6 @@ function tellOfEnd({ id, state }: Run): void {
       buttons,
     );
   }
-  const fixes =
-    state.ending?.cause === 'auth' ? fixesFor({ kind: 'auth', message: '' }, () => execute('resume', id)) : show;
-  notify('warning', `Loop ${inWords(headline)} on "${goal}": ${state.ending?.reason}`, fixes);
+  const fixes = state.ending?.cause === 'auth' ? buttonsFor('key', () => execute('resume', id)) : show;
+  notify('warning', `Loop ${inWords(headline)} on "${goal}": ${withoutFlag(state.ending?.reason ?? '')}`, fixes);
 }

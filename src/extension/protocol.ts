@@ -39,6 +39,7 @@ const SidebarCommand = z.enum([
   'discard',
   'openWorktree',
   'openTerminal',
+  'openPlan',
   'openReport',
   'showLog',
   'showQuestion',

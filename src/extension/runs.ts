@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-
 import type { RunEvent } from '../core/event.ts';
 import type { RunState } from '../core/state.ts';
 import { currentState, type RunHandle } from '../engine/handle.ts';

@@ -33,8 +33,8 @@ export function assistWithSpecs(): vscode.Disposable {
 async function provideCodeLenses(document: vscode.TextDocument): Promise<vscode.CodeLens[]> {
   const { spec, problems, goalLine } = await read(document);
   const lenses: Record<string, string> = spec
-    ? { runSpec: '$(play) Run with Loop', checkSpec: 'Check once', estimateSpec: 'Estimate' }
-    : { verifySpec: plural(problems.length, 'problem'), draftSpec: '$(sparkle) Fill the gaps' };
+    ? { runSpec: '$(play)\u00a0Run with Loop', checkSpec: 'Check once', estimateSpec: 'Estimate' }
+    : { verifySpec: plural(problems.length, 'problem'), draftSpec: '$(sparkle)\u00a0Fill the gaps' };
   return Object.entries(lenses).map(
     ([name, title]) =>
       new vscode.CodeLens(lineOf(document, goalLine), {

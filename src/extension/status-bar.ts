@@ -16,7 +16,7 @@ export function showStatus(runs: Runs): vscode.Disposable {
     const { live, current } = runs;
     const needsUser = ({ state }: Run): boolean => headlineOf(state).tone === 'attention';
     const run = live.find(needsUser) ?? live.find((one) => one === current) ?? live[0] ?? current;
-    if (!run) return item.hide();
+    if (!run || run.state.taken?.how === 'discarded') return item.hide();
 
     const headline = headlineOf(run.state);
     const words = (headline.tone === 'busy' && phaseOf(run.state)) || inWords(headline);

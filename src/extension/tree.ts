@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { savepointLabel } from '../core/summary.ts';
 import { oneLine } from '../core/text.ts';
 import { savepointsOf } from '../store/savepoints.ts';
+import { whichCheckout } from './folders.ts';
 import { COMMAND_PREFIX } from './names.ts';
 import type { Tone } from './protocol.ts';
 import type { Run } from './run.ts';
@@ -56,6 +57,7 @@ function runNode(run: Run): TreeNode {
   const { state, id, folder } = run;
   const headline = headlineOf(state);
   const taken = state.taken && state.taken.how !== 'discarded' ? `, ${state.taken.how}` : '';
+  const status = inWords(headline) + taken + whichCheckout(folder.checkout);
   const started = new Date(state.startedAt).toLocaleString(vscode.env.language, {
     dateStyle: 'medium',
     timeStyle: 'short',
@@ -64,8 +66,8 @@ function runNode(run: Run): TreeNode {
     id,
     runId: id,
     label: oneLine(state.goal, 40),
-    description: inWords(headline) + taken,
-    tooltip: `${oneLine(state.goal, 500)}\n\n${inWords(headline)}${taken}\n${started}, on ${oneLine(state.branch)}`,
+    description: status,
+    tooltip: `${oneLine(state.goal, 500)}\n\n${status}\n${started}, on ${oneLine(state.branch)}`,
     iconPath: new vscode.ThemeIcon(
       headline.tone === 'busy' ? 'loading~spin' : headline.icon,
       new vscode.ThemeColor(COLORS[headline.tone]),
@@ -87,7 +89,7 @@ function savepointNodes(run: Run): TreeNode[] {
   return savepointsOf(run.folder).map(({ id, state }) => ({
     runId: run.id,
     savepoint: id,
-    label: savepointLabel(state),
+    label: `${id}: ${savepointLabel(state)}`,
     description: oneLine(state.head.commit).slice(0, 7),
     iconPath: new vscode.ThemeIcon('git-commit'),
     contextValue: TRAITS.ended(run.state) ? 'savepoint' : undefined,

@@ -1,4 +1,4 @@
-// One workbench serves all of these, in order: the first gives it its key.
+// One workbench serves all of these, in order: the second gives it its key.
 import assert from 'node:assert/strict';
 import { appendFileSync, cpSync } from 'node:fs';
 import { join } from 'node:path';
@@ -50,6 +50,11 @@ describe('Loop in a real workbench', () => {
     );
   }
 
+  it('opens its own walkthrough in a new profile', async () => {
+    await editor.run('Get Started');
+    await editor.sees('Get Started with Loop', editor.page.locator('.showDetails .gettingStartedSlideDetails'));
+  });
+
   it('asks for a missing key, then takes the goal from the palette to a verified branch', async () => {
     const before = world.checkout();
     await editor.startGoal(GOAL);
@@ -85,6 +90,16 @@ describe('Loop in a real workbench', () => {
     await editor.press('Undo edits to the checks');
   });
 
+  it('leads from a bad setting to its file', async () => {
+    world.write({ '.cursor/loop-cursor/config.json': { mode: 3 } });
+    await editor.run('Start Goal');
+    await editor.answerNotification('mode must be one of', 'Open Settings');
+    await editor.sees("outranks the editor's settings", editor.page.locator('.quick-input-widget'));
+    await editor.page.keyboard.press('Enter');
+    await editor.seesTab('config.json');
+    world.write({ '.cursor/loop-cursor/config.json': {} });
+  });
+
   it('runs in safe mode from the sidebar: a plan, a denied command, a write, the result, and Apply', async () => {
     let refusal;
     world.model.implement = async (turn) => {
@@ -99,7 +114,7 @@ describe('Loop in a real workbench', () => {
 
     await editor.isAsked('git push origin HEAD');
     assert.equal(await editor.isTold('git push origin HEAD'), 1);
-    await editor.box('Deny with a note (optional)').fill('Never push.');
+    await editor.box('Deny with a note').fill('Never push.');
     await editor.press('Deny');
     await editor.isAsked('+SAVE10 works.');
     assert.match(JSON.stringify(refusal), /Never push/);
@@ -109,6 +124,7 @@ describe('Loop in a real workbench', () => {
     await editor.isAsked('Accept the result?');
     await editor.press('Accept');
     await editor.seesStatus('Verified');
+    await editor.sidebar.locator('.standing:focus').waitFor();
     await editor.press('Review Changes');
     await editor.sees('SAVE10', editor.page.locator('.multiDiffEditor'));
     assert.equal(world.read('src/price.js'), ORIGINAL);
@@ -150,11 +166,12 @@ describe('Loop in a real workbench', () => {
     await editor.isAsked(MARKUP);
     await editor.box('Steer the agent').fill('Round to whole cents.');
     await editor.box('Steer the agent').press('Enter');
+    await editor.page.keyboard.press('Enter');
     await editor.sees('You said: Round to whole cents.');
     await editor.press('Approve Plan');
     await editor.press('Accept');
     world.assertComplete(await terminal.done, 'verified');
-    assert.match(world.calls.at(-1)!.prompt, /Round to whole cents/);
+    assert.equal(world.calls.at(-1)!.prompt.match(/Round to whole cents/g)?.length, 1);
 
     await editor.sees(MARKUP, editor.section('Issues'));
     assert.equal(await editor.sidebar.locator('img, a, .codicon-zap').count(), 0);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { LoopError } from '../../core/errors.ts';
+import { whichCheckout } from '../folders.ts';
 import type { Loop } from '../loop.ts';
 import { pick } from '../messages.ts';
 import type { Run } from '../run.ts';
@@ -23,6 +24,7 @@ const NONE: Record<Trait, string> = {
   ended: 'No run has ended that was not discarded.',
   resumable: 'No run is waiting to be resumed.',
   unfinished: 'No run is under way or can be resumed.',
+  planned: 'No run has a plan yet.',
   changed: 'No run has changed anything yet.',
   takeable: 'No run has ended with changes to take.',
   tryable: 'No run has a worktree.',
@@ -48,7 +50,11 @@ async function chooseRun({ runs }: Loop, trait: Trait): Promise<Run> {
   if (others.length === 0) return first;
   const items = [first, ...others].map((run) => {
     const headline = headlineOf(run.state);
-    return { run, label: `$(${headline.icon}) ${plain(run.state.goal, 80)}`, description: inWords(headline) };
+    return {
+      run,
+      label: `$(${headline.icon}) ${plain(run.state.goal, 80)}`,
+      description: inWords(headline) + whichCheckout(run.folder.checkout),
+    };
   });
   return (await pick('Which run?', items)).run;
 }

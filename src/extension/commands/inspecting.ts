@@ -27,6 +27,7 @@ export const INSPECTING: Commands = {
     );
   }),
   diff: onRun('changed', (run, { documents }) => documents.showChanges(run)),
+  openPlan: onRun('planned', ({ folder }, { documents }) => documents.openFile(folder.path, 'artifacts/plan.md')),
   openReport: onRun('stored', ({ folder }) => {
     const report = fileWithin(folder.path, 'report.md');
     if (!report) throw new LoopError('input', 'The report is written when the run ends.');

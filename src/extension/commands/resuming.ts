@@ -1,10 +1,11 @@
 import { join } from 'node:path';
 import type { Flags } from '../../config/settings.ts';
-
+import { LoopError } from '../../core/errors.ts';
 import { totalsOf } from '../../core/spending.ts';
 import type { RunState } from '../../core/state.ts';
 import { withAgents } from '../../engine/agents.ts';
 import { sendToBackground } from '../../engine/background.ts';
+import type { RunHandle } from '../../engine/handle.ts';
 import type { Host } from '../../engine/host.ts';
 import { settingsFor } from '../../engine/project.ts';
 import { updateRun } from '../../engine/result.ts';
@@ -16,18 +17,18 @@ import { pickModel } from './account.ts';
 import { type Commands, onRun } from './command.ts';
 import { takeOn } from './starting.ts';
 
+const WHICH_MODEL = 'Resume with which model?';
+
 export const RESUMING: Commands = {
   resume: onRun('resumable', async (run, loop) => resume(loop, run, await remedyFor(loop, run))),
   resumeWithModel: onRun('resumable', async (run, loop) => {
-    const model = await pickModel(await hostOf(loop, run), 'Resume with which model?');
-    await resume(loop, run, { model, ...(await remedyFor(loop, run)) });
+    const model = await pickModel(await hostOf(loop, run), WHICH_MODEL);
+    return resume(loop, run, { model, ...(await remedyFor(loop, run)) });
   }),
   continue: onRun('ended', async (run, loop, { text }) => {
     const feedback = text ?? (await askFor({ title: 'Loop: Continue', prompt: 'What should change?' }));
     const flags = await higherBudgets(run.state);
-    return loop.attempt(() =>
-      takeOn(loop, 'continuing', async () => continueRun(await hostOf(loop, run, flags), run.folder, feedback)),
-    );
+    return takeUp(loop, run, flags, (host) => continueRun(host, run.folder, feedback));
   }),
   update: onRun('takeable', async (run, loop) => {
     const hasMoved = await whileShowing('updating', async () => {
@@ -35,8 +36,7 @@ export const RESUMING: Commands = {
       await withAgents(await loop.hosts.key(), run.state.settings, (agents) => agents.check());
       return updateRun(run.folder);
     });
-    if (hasMoved) await resume(loop, run, {});
-    else notify('info', 'The run is up to date with your checkout.');
+    return hasMoved ? resume(loop, run, {}) : notify('info', 'The run is up to date with your checkout.');
   }),
   background: onRun('unfinished', async (run, loop) => {
     await whileShowing('moving to the background', async () => sendToBackground(run.folder, await loop.hosts.key()));
@@ -44,9 +44,25 @@ export const RESUMING: Commands = {
   }),
 };
 
-async function resume(loop: Loop, run: Run, flags: Flags): Promise<void> {
-  const host = await hostOf(loop, run, flags);
-  await takeOn(loop, 'resuming', () => resumeRun(host, run.folder));
+function resume(loop: Loop, run: Run, flags: Flags): Promise<boolean> {
+  return takeUp(loop, run, flags, (host) => resumeRun(host, run.folder));
+}
+
+/** After a fix such as a new key, it goes on without asking anything again. */
+function takeUp(loop: Loop, run: Run, flags: Flags, begin: (host: Host) => Promise<RunHandle>): Promise<boolean> {
+  return loop.attempt(async () => {
+    const host = await hostOf(loop, run, flags);
+    try {
+      return await takeOn(loop, 'resuming', () => begin(host));
+    } catch (error) {
+      if (!(error instanceof LoopError && error.fix === 'model')) throw error;
+      // A run keeps its own model, so the setting for new runs would not help.
+      const withAnother = async (): Promise<boolean> =>
+        takeUp(loop, run, { ...flags, model: await pickModel(host, WHICH_MODEL) }, begin);
+      notify('error', error.message, { 'Choose Model': () => loop.attempt(withAnother) });
+      return false;
+    }
+  });
 }
 
 function hostOf(loop: Loop, { folder, state }: Run, flags?: Flags): Promise<Host> {

@@ -1,15 +1,15 @@
 import { dirname } from 'node:path';
 import * as vscode from 'vscode';
 import { findConfigFile } from '../../config/config-file.ts';
-import { plural } from '../../core/text.ts';
+import { plural, unique } from '../../core/text.ts';
 import { type Diagnosis, doctor } from '../../engine/doctor.ts';
 import { initialize, settingsFor } from '../../engine/project.ts';
 import { findCheckout } from '../../system/paths.ts';
 import { installTool } from '../command-line-tool.ts';
-import { fixesFor } from '../failures.ts';
+import { buttonsFor, type Remedy } from '../failures.ts';
 import { chooseFolder, openFolders } from '../folders.ts';
 import type { Loop } from '../loop.ts';
-import { confirm, notify, whileShowing } from '../messages.ts';
+import { confirm, notify, pick, whileShowing } from '../messages.ts';
 import { plain } from '../view/plain.ts';
 import type { Commands } from './command.ts';
 import { askToTrust, consentingHost } from './starting.ts';
@@ -30,6 +30,7 @@ export const SETTING_UP: Commands = {
     if (withheld.length === 0) return notify('info', 'No setting waits for your consent.');
     await askToTrust(host.cwd, withheld);
     loop.sidebar.form.reset();
+    notify('info', 'New runs use these settings. Loop asks again if they change.');
   },
   doctor: (loop) => examine(loop, 'online'),
   doctorOffline: (loop) => examine(loop, 'offline'),
@@ -46,19 +47,43 @@ export const SETTING_UP: Commands = {
     const elsewhere = isOnPath ? '' : ` New terminals in the editor have it. For others, add ${dirname(path)} to PATH.`;
     notify('info', `Installed ${path}.${elsewhere}`);
   },
-  /** config.json outranks the editor's settings, so where there is one it opens too. */
-  async openSettings({ context }) {
-    await vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`);
-    for (const { uri } of openFolders()) {
-      const file = findConfigFile(uri.fsPath, findCheckout(uri.fsPath) ?? uri.fsPath);
-      if (file) await vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false });
-    }
+  openSettings,
+  async getStarted({ context }) {
+    // The editor registers walkthroughs only as its Welcome page first opens. In a new profile it then shows its own.
+    await vscode.commands.executeCommand('workbench.action.openWalkthrough');
+    await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
   },
-  getStarted: ({ context }) =>
-    vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`),
 };
 
+async function openSettings({ context }: Loop): Promise<unknown> {
+  const files = openFolders().flatMap(
+    ({ uri: { fsPath } }) => findConfigFile(fsPath, findCheckout(fsPath) ?? fsPath) ?? [],
+  );
+  const places = unique(files).map((file) => ({
+    file,
+    label: `$(json) ${plain(vscode.workspace.asRelativePath(file))}`,
+    description: "outranks the editor's settings",
+  }));
+  const editors = { file: undefined, label: "$(gear) The editor's settings" };
+  const { file } = places.length > 0 ? await pick('Which settings?', [...places, editors]) : editors;
+  return file
+    ? vscode.window.showTextDocument(vscode.Uri.file(file), { preview: false })
+    : vscode.commands.executeCommand('workbench.action.openSettings', `@ext:${context.extension.id}`);
+}
+
 const ICONS = { ok: '$(pass)', warning: '$(warning)', failed: '$(error)' };
+
+const REMEDIES: Partial<Record<`${string} ${Diagnosis['status']}`, Remedy>> = {
+  'settings failed': 'settings',
+  'settings warning': 'trust',
+  'git failed': 'git',
+  'node failed': 'node',
+  'sdk warning': 'settings',
+  'key failed': 'key',
+  'model failed': 'model',
+  'checks warning': 'settings',
+  'leftovers warning': 'reset',
+};
 
 async function examine(loop: Loop, depth: Parameters<typeof doctor>[1]): Promise<void> {
   const host = openFolders().length > 0 ? await loop.hosts.at(await chooseFolder()) : await loop.hosts.anywhere();
@@ -77,9 +102,8 @@ async function examine(loop: Loop, depth: Parameters<typeof doctor>[1]): Promise
     .then((item) => item && offerFix(item.diagnosis));
 
   function offerFix({ name, status, detail }: Diagnosis): void {
-    const fixes = fixesFor({ kind: name === 'key' ? 'auth' : 'input', message: detail }, () =>
-      loop.attempt(() => examine(loop, depth)),
-    );
-    if (status !== 'ok') notify(status === 'failed' ? 'error' : 'warning', detail, fixes);
+    if (status === 'ok') return;
+    const buttons = buttonsFor(REMEDIES[`${name} ${status}`], () => loop.attempt(() => examine(loop, depth)));
+    notify(status === 'failed' ? 'error' : 'warning', detail, buttons);
   }
 }

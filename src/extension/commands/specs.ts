@@ -15,7 +15,7 @@ import { readUserFile } from '../../system/files.ts';
 import { findCheckout } from '../../system/paths.ts';
 import { chooseFolder } from '../folders.ts';
 import type { Loop } from '../loop.ts';
-import { askFor, given, notify, pick } from '../messages.ts';
+import { askFor, execute, given, notify, pick } from '../messages.ts';
 import { SPEC_FILES } from '../names.ts';
 import { roughly } from '../view/run-view.ts';
 import type { Command, Commands } from './command.ts';
@@ -32,14 +32,16 @@ export const SPECS: Commands = {
     return launch(loop, cwd, { from: { spec } });
   }),
   draftSpec: onSpec(draft),
-  verifySpec: onSpec(async ({ file }, { documents }) => {
+  verifySpec: onWrittenSpec(async ({ file }, { documents }) => {
     const { spec, problems } = readSpec(readUserFile(file));
-    const lines = problems.map(({ line, message }) => `${basename(file)}:${line}: ${message}`);
-    await documents.showText('What Loop understands.txt', `${spec ? describe(spec) : lines.join('\n')}\n`);
+    const lines = problems.map(({ line, message }) => `Line ${line}: ${message}`);
+    await documents.showText(
+      'What Loop understands.md',
+      `${spec ? describe(spec) : section(`Problems in ${basename(file)}`, bullets(lines))}\n`,
+    );
   }),
-  checkSpec: onSpec(checkOnce),
-  specHistory: onSpec(({ cwd, file }, { documents }) => {
-    readUserFile(file);
+  checkSpec: onWrittenSpec(checkOnce),
+  specHistory: onWrittenSpec(({ cwd, file }, { documents }) => {
     const lines = passesOf({ cwd }, file).map(
       ({ at, iteration, status, reason }) => `${new Date(at).toLocaleString()}  #${iteration}  ${status}  ${reason}`,
     );
@@ -47,7 +49,7 @@ export const SPECS: Commands = {
       ? documents.showText('Spec history.log', lines.join('\n'))
       : notify('info', 'This spec has not been checked yet.');
   }),
-  estimateSpec: onSpec(({ cwd, file }) => {
+  estimateSpec: onWrittenSpec(({ cwd, file }) => {
     const { best, worst, basis } = estimate(findCheckout(cwd), { isSpec: true, maxCycles: specIn(file).maxCycles });
     notify(
       'info',
@@ -78,6 +80,16 @@ function onSpec(act: (spec: SpecFile, loop: Loop) => unknown): Command {
     const { fsPath: file } = await savedFile(named ?? vscode.Uri.file(join(cwd, SPEC_FILE)));
     return act({ cwd, file }, loop);
   };
+}
+
+function onWrittenSpec(act: (spec: SpecFile, loop: Loop) => unknown): Command {
+  return onSpec((spec, loop) => {
+    if (existsSync(spec.file)) return act(spec, loop);
+    notify('warning', `This folder has no ${basename(spec.file)} yet.`, {
+      'Draft Spec': () => execute('draftSpec', vscode.Uri.file(spec.file)),
+    });
+    return false;
+  });
 }
 
 function specIn(file: string): Spec {

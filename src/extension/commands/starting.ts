@@ -91,7 +91,8 @@ export async function savedFile(file: vscode.Uri): Promise<vscode.Uri> {
 }
 
 export async function pickMarkdown(openLabel: string): Promise<vscode.Uri> {
-  const defaultUri = vscode.window.activeTextEditor?.document.uri;
+  const edited = vscode.window.activeTextEditor?.document.uri;
+  const defaultUri = edited?.scheme === 'file' ? edited : undefined;
   const files = await vscode.window.showOpenDialog({
     openLabel,
     defaultUri,

@@ -32,17 +32,20 @@ export const TAKING: Commands = {
     await confirm('Discard this run?', about(run, effect), 'Discard');
     notify('info', await whileShowing('discarding', () => discardRun(run.folder)));
   }),
-  unwind: onRun('ended', async (run, _, { savepoint }) => {
+  unwind: onRun('ended', async (run, loop, { savepoint }) => {
     const id = savepoint ?? (await pickSavepoint(run));
     await confirm(
       `Unwind to savepoint ${id}?`,
       about(run, 'Its code and its state go back together. This can be undone.'),
       'Unwind',
     );
-    const { undo, aside = '' } = await whileShowing('unwinding', () => unwindRun(run.folder, id));
+    const unwindTo = (target: number): ReturnType<typeof unwindRun> =>
+      whileShowing('unwinding', () => unwindRun(run.folder, target));
+    const { undo, aside = '' } = await unwindTo(id);
     notify('info', `Rewound to savepoint ${id}. ${aside}`, {
       Resume: () => execute('resume', run.id),
-      Undo: () => execute('unwind', { runId: run.id, savepoint: undo }),
+      Undo: () =>
+        loop.attempt(async () => notify('info', `The unwind is undone. ${(await unwindTo(undo)).aside ?? ''}`)),
     });
   }),
   async reset() {

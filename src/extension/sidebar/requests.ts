@@ -35,7 +35,11 @@ export async function serveRequest(loop: Loop, request: Exclude<FromSidebar, { k
       return runOf(request.run).send({ kind: 'answer', id: request.id, answer: request.answer });
     case 'steer':
     case 'continue': {
+      // The text stays in its box until it is taken, so a second Enter would send it again.
+      if (sidebar.sending.has(request.draft)) return;
+      sidebar.sending.add(request.draft);
       const isTaken = await execute(request.kind, { runId: request.run, text: request.text });
+      sidebar.sending.delete(request.draft);
       return isTaken && sidebar.post({ kind: 'taken', draft: request.draft });
     }
     case 'open': {

@@ -11,6 +11,7 @@ import { MAX_FEED, type Run } from '../run.ts';
 import { throttled } from '../throttled.ts';
 import { askViewOf } from '../view/ask-view.ts';
 import { headlineOf } from '../view/headline.ts';
+import { withoutFlag } from '../view/next-steps.ts';
 import { fitted, type Room } from '../view/room.ts';
 import { runViewOf } from '../view/run-view.ts';
 import { TRAITS } from '../view/traits.ts';
@@ -25,6 +26,8 @@ export class Sidebar implements vscode.Disposable {
   readonly form: StartForm;
   /** The form stays, whatever runs come and go. */
   isComposing = false;
+  /** The names of the drafts that are on their way to a run. */
+  readonly sending = new Set<string>();
   readonly #loop: Loop;
   readonly #redraw = throttled(REDRAW_MS, () => this.#draw());
   #view: vscode.WebviewView | undefined;
@@ -135,7 +138,10 @@ export class Sidebar implements vscode.Disposable {
     const known = told.run === run && told.lastEvent ? feed.lastIndexOf(told.lastEvent) : -1;
     const newestFirst = feed.slice(known + 1).toReversed();
     const events = fitted((room) =>
-      room.some(newestFirst, MAX_FEED, (event) => ({ ...event, text: room.text(event.text, 500) })),
+      room.some(newestFirst, MAX_FEED, (event) => ({
+        ...event,
+        text: room.text(event.kind === 'end' ? withoutFlag(event.text) : event.text, 500),
+      })),
     );
     this.post({ kind: 'feed', events: events.items.toReversed(), isWhole: known < 0 });
     Object.assign(told, { run, lastEvent: feed.at(-1) });

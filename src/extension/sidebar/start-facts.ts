@@ -7,7 +7,6 @@ import { withAgents } from '../../engine/agents.ts';
 import { estimate } from '../../engine/estimate.ts';
 import type { Host } from '../../engine/host.ts';
 import { settingsFor } from '../../engine/project.ts';
-
 import { findCheckout } from '../../system/paths.ts';
 import type { StartView } from '../protocol.ts';
 import { roughly } from '../view/run-view.ts';

@@ -12,13 +12,13 @@ const AFTER: Record<Cause, Next> = {
   stalled: ['Tell the agent what to try, or resume with a stronger model.', 'continue', 'resumeWithModel'],
   'gave-up': ['Supply what the agent lacked, then continue.', 'continue'],
   'cannot-run': ['Correct the setup, copy or verify setting, then resume.', 'openSettings', 'resume'],
-  budget: ['Resume with a higher budget.', 'resume'],
+  budget: ['Resume to give it a higher one.', 'resume'],
   unreadable: ['Try the step again, perhaps with another model.', 'resume', 'resumeWithModel'],
   'agent-failed': ['Run the doctor, then resume.', 'doctor', 'resume'],
   error: ['Remove the cause, then resume.', 'resume', 'doctor'],
   auth: ['', 'login', 'setApiKey', 'resume'],
   'max-wait': ['Resume when the limit has lifted, or with another model.', 'resume', 'resumeWithModel'],
-  'plan-only': ['Resume to carry it out.', 'resume'],
+  'plan-only': ['Nothing has been changed. Resume carries the plan out.', 'openPlan', 'resume'],
   'wind-down': ['', 'resume'],
   unanswered: ['Resume to be asked again.', 'resume'],
   'disk-full': ['Free some space, then resume.', 'resume'],
@@ -44,6 +44,11 @@ export function nextStepsOf(state: RunState): { advice: string; steps: SidebarCo
     : ['background', 'windDown', 'stop'];
   const applies = (name: SidebarCommand): boolean => TRAITS[NEEDS[name] ?? 'stored'](state);
   return { advice, steps: steps.filter(applies), tools: tools.filter(applies) };
+}
+
+/** An ending names the flag that lifts its limit. Here Resume asks for the new limit instead. */
+export function withoutFlag(reason: string): string {
+  return reason.replace(/ \(--[\w-]+\)$/, '');
 }
 
 function nextOf(state: RunState): Next {

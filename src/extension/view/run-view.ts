@@ -6,7 +6,7 @@ import { duration, plural } from '../../core/text.ts';
 import { type Evidence, evidenceOf, verdictOf } from '../../core/verdict.ts';
 import type { CheckView, CriterionView, RunView } from '../protocol.ts';
 import { headlineOf } from './headline.ts';
-import { nextStepsOf } from './next-steps.ts';
+import { nextStepsOf, withoutFlag } from './next-steps.ts';
 import type { Room } from './room.ts';
 import { timelineOf } from './timeline.ts';
 import { TRAITS } from './traits.ts';
@@ -83,7 +83,8 @@ export function roughly(count: number): string {
 function explanationOf(state: RunState): string {
   if (state.taken?.how === 'discarded') return 'Its branch and worktree are gone. Its report is kept.';
   if (state.wait) return state.wait.reason.replace(/^(Out of usage|Rate limited): /, '');
-  if (state.ending?.cause !== 'complete') return state.ending?.reason ?? '';
+  if (state.ending?.cause === 'plan-only') return state.design?.summary ?? '';
+  if (state.ending?.cause !== 'complete') return withoutFlag(state.ending?.reason ?? '');
   const where = state.rounds.at(-1)?.where === 'clean' ? 'on a clean checkout' : 'in the worktree';
   return {
     verified: `Loop saw their tests fail before the change and pass after it, ${where}.`,

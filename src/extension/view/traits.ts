@@ -9,6 +9,7 @@ export const TRAITS = {
   ended: (state) => isKept(state),
   resumable: (state) => isKept(state) && state.ending?.cause !== 'complete',
   unfinished: (state) => state.ending?.cause !== 'complete' && state.taken?.how !== 'discarded',
+  planned: (state) => state.design !== null,
   changed: hasChanges,
   takeable: (state) => isKept(state) && hasChanges(state),
   tryable: (state) => state.ending?.cause !== 'plan-only' && state.taken?.how !== 'discarded',

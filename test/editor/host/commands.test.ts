@@ -59,12 +59,24 @@ describe("Loop's commands", () => {
     assert.equal(await run('stop'), false);
   });
 
-  it("open a run's rules, hooks and log", async () => {
+  it("open a run's rules, hooks, log and plan", async () => {
     assert.ok(await run('writeRulesAndHooks'));
     const open = vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs.map(({ label }) => label));
     assert.ok(open.includes('hooks.json') && open.includes('loop-cursor-global.mdc'), String(open));
     assert.ok(await run('showLog'));
     assert.match(shownText(), /Verifying on a clean checkout/);
+    assert.ok(await run('hooksDiff'));
+    assert.match(shownText(), /^\+\+\+ \.cursor\/hooks\.json/m);
+    assert.ok(await run('openPlan'));
+    await until('the plan', () => shownText().includes('Apply the discount'));
+  });
+
+  it('leave a run that is in order as it is', async () => {
+    const before = latest();
+    for (const name of ['hooksStatus', 'hooksRestore', 'reset', 'trust', 'doctorOffline'])
+      assert.ok(await run(name), name);
+    for (const name of ['windDown', 'approve', 'deny', 'resumeWithModel']) assert.equal(await run(name), false, name);
+    assert.deepEqual([latest().status, latest().head], ['complete', before.head]);
   });
 
   it('mark the problems of a spec, fill its gaps, and check it', async () => {
@@ -73,16 +85,21 @@ describe("Loop's commands", () => {
       const found = await vscode.commands.executeCommand<vscode.CodeLens[]>('vscode.executeCodeLensProvider', file);
       return found.map(({ command }) => command?.command);
     };
+    assert.equal(await run('verifySpec', file), false);
     writeFileSync(file.fsPath, `## Goal\n${GOAL}\n`);
     await vscode.window.showTextDocument(file);
     await until('diagnostics', () =>
       vscode.languages.getDiagnostics(file).some(({ message }) => /no Verification/.test(message)),
     );
     assert.ok((await lenses()).includes('loopCursor.draftSpec'));
+    assert.ok(await run('verifySpec', file));
+    assert.match(shownText(), /Line 1: .*no Verification/);
 
     assert.ok(await run('draftSpec', file));
     await until('no diagnostics', () => vscode.languages.getDiagnostics(file).length === 0);
     assert.ok((await lenses()).includes('loopCursor.runSpec'));
+    assert.ok(await run('verifySpec', file));
+    assert.match(shownText(), /## Checks\s+```\s+npm test/);
     for (const name of ['estimateSpec', 'auditSpec', 'checkSpec', 'specHistory'])
       assert.ok(await run(name, file), name);
     assert.match(shownText(), /#1 {2}success/);

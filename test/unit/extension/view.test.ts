@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { ENDINGS } from '../../../src/core/halt.ts';
+import { spentBudget } from '../../../src/core/spending.ts';
 import { askInFull, askViewOf } from '../../../src/extension/view/ask-view.ts';
 import { headlineOf, inWords } from '../../../src/extension/view/headline.ts';
 import { nextStepsOf } from '../../../src/extension/view/next-steps.ts';
@@ -105,6 +106,27 @@ describe('the view of a run', () => {
       assert.notDeepEqual(stepsAfter({ ending: { cause, reason: '' } }), [], cause);
     assert.deepEqual(stepsAfter({ taken: { how: 'applied', commit: 'commit-new' } }), ['newGoal', 'diff']);
     assert.deepEqual(stepsAfter({ taken: { how: 'applied', commit: 'commit-earlier' } }), ['diff', 'apply', 'merge']);
+  });
+
+  it('names no flag of the command line when a budget is spent', () => {
+    const { spent } = stateWith();
+    const used = {
+      ...spent,
+      cents: 100,
+      workMs: 3_600_000,
+      steps: { ...spent.steps, design: { calls: 1, tokens: 1 } },
+    };
+    for (const budget of ['max_calls', 'max_tokens', 'max_dollars', 'max_hours']) {
+      const state = stateWith({ settings: { [budget]: 1 }, spent: used });
+      const { explanation } = viewOf({ ...state, ending: { cause: 'budget', reason: spentBudget(state) } });
+      assert.match(explanation, /^The budget of [^-]+ is spent$/);
+    }
+  });
+
+  it('shows the plan of a run that only planned', () => {
+    const ending = { cause: 'plan-only', reason: '' };
+    const { explanation, steps } = viewOf(stateWith({ design: design({ summary: 'Add a branch.' }), ending }));
+    assert.deepEqual([explanation, steps], ['Add a branch.', ['openPlan', 'resume']]);
   });
 
   it('adds up the time in each phase, and finds the ways back', () => {
