@@ -13,7 +13,7 @@ import { Repository } from '../workspace/repository.ts';
 import { captureStartingPoint } from '../workspace/starting-point.ts';
 import type { Conflict } from '../workspace/three-way.ts';
 import { copiesFor } from './site.ts';
-import { refuseIfDiscarded, withStored } from './stored.ts';
+import { moveRun, refuseIfDiscarded, withStored } from './stored.ts';
 import { commitUserEdits, unrecordedEdits } from './user-edits.ts';
 
 /** Brings the run's own changes into the user's files. Returns what to tell them. A conflict rejects, having changed nothing. */
@@ -34,7 +34,11 @@ async function heldBase(repository: Repository, { base, head, delivered }: RunSt
 /** Merges the run's own commits into the user's branch, with the user's own git configuration. */
 export function mergeRun(folder: RunFolder): Promise<string> {
   return take(folder, 'merged', (repository, state) =>
-    merge(repository, { ...rangeOf(state), message: `Merge ${state.branch}: ${oneLine(state.goal, 100)}` }),
+    merge(repository, {
+      ...rangeOf(state),
+      delivered: state.delivered,
+      message: `Merge ${state.branch}: ${oneLine(state.goal, 100)}`,
+    }),
   );
 }
 
@@ -70,7 +74,8 @@ function take(
 
 /** Replays the run's commits on what the user has now. The next resume verifies them there. False: nothing has moved. */
 export function updateRun(folder: RunFolder): Promise<boolean> {
-  return withStored(folder, async ({ state, repository, worktree, save }) => {
+  return withStored(folder, async (stored) => {
+    const { state, repository, worktree } = stored;
     refuseIfDiscarded(state);
     if (!state.parked || state.ending?.cause === 'plan-only') {
       throw new LoopError('input', `Run ${state.runId} is in the middle of its work. Resume it first.`);
@@ -85,6 +90,7 @@ export function updateRun(folder: RunFolder): Promise<boolean> {
     const result = await update(repository, {
       base: state.base.commit,
       head: edited.commit,
+      delivered: state.delivered,
       onto: base.commit,
       also: state.redBase?.commit,
     });
@@ -93,17 +99,13 @@ export function updateRun(folder: RunFolder): Promise<boolean> {
       throw new LoopError('input', "Your checkout has all of this run's changes already.");
     }
     const next = rebased({ ...state, head: edited }, { origin, base, head: result.head, redBase: result.also });
-    const ending = { cause: 'rewound' as const, reason: 'Updated, and not yet verified again' };
-    // Not parked until the files have followed, so that a crash between the two is mended by a resume.
-    await save({ ...next, ending, parked: false });
-    await worktree.moveTo(result.head.commit);
-    await save({ ...next, ending, parked: true });
+    await moveRun(stored, { ...next, ending: { cause: 'rewound', reason: 'Updated, and not yet verified again' } });
     return true;
   });
 }
 
-function conflict({ paths }: Conflict, { branch }: RunState): LoopError {
-  const advice = `Nothing was changed, and the work is still on ${branch}: resolve it with git, or set your own edits aside.`;
+function conflict({ paths }: Conflict, { worktree }: RunState): LoopError {
+  const advice = `Nothing was changed. Set your own edits aside, or commit them, merge your branch with git in ${worktree}, and update the run.`;
   return new LoopError('failure', `There is a conflict with your changes in ${listSome(paths, 10)}. ${advice}`);
 }
 

@@ -57,6 +57,13 @@ export async function withStored<T>(folder: RunFolder, use: (stored: Stored) => 
   }
 }
 
+/** Brings state and files to `next`. It is not parked until the files have followed, so a resume mends a crash between the two. */
+export async function moveRun({ worktree, save }: Stored, next: RunState): Promise<void> {
+  await save({ ...next, parked: false });
+  await worktree.moveTo(next.head.commit);
+  await save({ ...next, parked: true });
+}
+
 /** A run that has given its branch up must not touch the name, which another may have taken. */
 function hasBranch({ ending, taken }: RunState): boolean {
   return ending?.cause !== 'plan-only' && taken?.how !== 'discarded';

@@ -2,12 +2,13 @@ import { LoopError } from '../core/errors.ts';
 import { rewound } from '../core/resuming.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { keepSavepoint, savepointsOf } from '../store/savepoints.ts';
-import { refuseIfDiscarded, withStored } from './stored.ts';
+import { moveRun, refuseIfDiscarded, withStored } from './stored.ts';
 import { setAside } from './user-edits.ts';
 
 /** Rewinds code and state to a savepoint. Returns the savepoint that undoes this, and what became of loose edits. */
 export function unwindRun(folder: RunFolder, id: number): Promise<{ undo: number; aside?: string }> {
-  return withStored(folder, async ({ state, repository, worktree, save }) => {
+  return withStored(folder, async (stored) => {
+    const { state, repository, worktree } = stored;
     refuseIfDiscarded(state);
     if (state.ending?.cause === 'plan-only')
       throw new LoopError('input', 'This run has only a plan, so there is nothing to rewind.');
@@ -22,8 +23,7 @@ export function unwindRun(folder: RunFolder, id: number): Promise<{ undo: number
     const undo = { ...state, serial: state.serial + 1 };
     keepSavepoint(folder, undo);
     const next = rewound(undo, target.state, id);
-    await worktree.moveTo(next.head.commit);
-    await save(next);
+    await moveRun(stored, next);
     return { undo: undo.serial, aside };
   });
 }

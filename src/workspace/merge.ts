@@ -2,8 +2,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { clipMiddle, listSome, printable, unique } from '../core/text.ts';
 import { findObstacles, type Taken } from './apply.ts';
-import { diffTrees, pathsOf, type Range } from './diffs.ts';
-import { replay } from './replay.ts';
+import { diffTrees, pathsOf } from './diffs.ts';
+import { replay, stillToTake, type Work } from './replay.ts';
 import type { Repository } from './repository.ts';
 import { type Conflict, mergeTrees } from './three-way.ts';
 import { listUncommitted } from './uncommitted.ts';
@@ -20,7 +20,7 @@ export interface Refusal {
  */
 export async function merge(
   repository: Repository,
-  { base, head, message }: Range & { message: string },
+  { message, ...work }: Work & { message: string },
   signal?: AbortSignal,
 ): Promise<Taken | Conflict | Refusal> {
   const git = repository.git.with({ signal });
@@ -28,7 +28,7 @@ export async function merge(
   if (OPERATION_FILES.some((name) => existsSync(join(gitDir, name)))) {
     return refusal('A merge, rebase or cherry-pick is under way in your checkout. Finish or abort it first.');
   }
-  const plan = await planMerge(repository, { base, head }, signal);
+  const plan = await planMerge(repository, work, signal);
   if (plan.outcome === 'conflict') return plan;
 
   const changes = await diffTrees(git, plan.before, plan.after);
@@ -55,7 +55,7 @@ export async function merge(
   return {
     outcome: 'taken',
     paths: pathsOf(changes),
-    differences: pathsOf(await diffTrees(repository.git, head, outcome)),
+    differences: pathsOf(await diffTrees(repository.git, work.head, outcome)),
   };
 }
 
@@ -68,14 +68,11 @@ interface Plan {
   after: string;
 }
 
-async function planMerge(
-  repository: Repository,
-  { base, head }: Range,
-  signal?: AbortSignal,
-): Promise<Plan | Conflict> {
+async function planMerge(repository: Repository, work: Work, signal?: AbortSignal): Promise<Plan | Conflict> {
   const user = await repository.find('HEAD');
   const before = user?.tree ?? (await repository.emptyTree());
   const plan = (source: string | undefined, after: string): Plan => ({ outcome: 'planned', source, before, after });
+  const { base, head } = user ? await stillToTake(repository, work, user) : work;
   if (user && (await repository.isAncestor(head, user.commit))) return plan(undefined, before);
 
   if (user && (await repository.isAncestor(base, user.commit))) {
@@ -85,7 +82,7 @@ async function planMerge(
     const merged = await mergeTrees(git, repository.commonDir, { base: fork, ours: before, theirs: head });
     return merged.outcome === 'conflict' ? merged : plan(head, merged.tree);
   }
-  // The user's branch lacks `base`: it is their uncommitted work, or on another branch. Neither may come along.
+  // The user's branch lacks `base`: it is their uncommitted work, on another branch, or was applied. None may come along.
   const replayed = await replay(repository, { base, head }, user, signal);
   if (replayed.outcome === 'conflict') return replayed;
   const { tip } = replayed;

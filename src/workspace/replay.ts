@@ -2,6 +2,11 @@ import type { Range } from './diffs.ts';
 import type { Repository, Snapshot } from './repository.ts';
 import { type Conflict, mergeTrees } from './three-way.ts';
 
+/** A run's commits, and the one up to which the user took them before asking for more. */
+export interface Work extends Range {
+  delivered?: string | null;
+}
+
 export interface Updated {
   outcome: 'updated';
   base: Snapshot;
@@ -16,11 +21,20 @@ export interface Updated {
  */
 export async function update(
   repository: Repository,
-  { base, head, onto, also }: Range & { onto: string; also?: string },
+  { onto, also, ...work }: Work & { onto: string; also?: string },
   signal?: AbortSignal,
 ): Promise<Updated | Conflict> {
   const newBase = await repository.snapshot(onto);
-  const newHead = await replay(repository, { base, head }, newBase, signal);
+  const { base, head } = work;
+  // The two meet after `base` if the user has merged either into the other, perhaps to resolve a conflict.
+  const { ok, stdout: fork } = await repository.git.attempt(['merge-base', onto, head]);
+  const met = ok && !(await repository.isAncestor(fork, base)) ? fork : base;
+  const newHead = await replay(
+    repository,
+    await stillToTake(repository, { ...work, base: met }, newBase),
+    newBase,
+    signal,
+  );
   if (newHead.outcome === 'conflict') return newHead;
   const newAlso = also === undefined ? undefined : await replay(repository, { base, head: also }, newBase, signal);
 
@@ -29,6 +43,19 @@ export async function update(
   if (also) await repository.keep('before-update', also);
   for (const made of [updatedHead, updatedAlso]) if (made) await repository.keep('updated', made.commit);
   return { outcome: 'updated', base: newBase, head: updatedHead ?? newBase, also: updatedAlso };
+}
+
+/** Leaves out the delivered commits if `user` has their changes, with which the later ones would seem to conflict. */
+export async function stillToTake(
+  repository: Repository,
+  { base, head, delivered }: Work,
+  user: Snapshot,
+): Promise<Range> {
+  const isBetween =
+    delivered && (await repository.isAncestor(base, delivered)) && (await repository.isAncestor(delivered, head));
+  if (!isBetween) return { base, head };
+  const again = await mergeTrees(repository.git, repository.commonDir, { base, ours: user.tree, theirs: delivered });
+  return { base: again.outcome === 'merged' && again.tree === user.tree ? delivered : base, head };
 }
 
 /**
@@ -48,7 +75,8 @@ export async function replay(
   if (result.outcome === 'conflict') return result;
   if (result.tree === ours) return { outcome: 'replayed', tip: onto };
 
-  const log = await git.run(['rev-list', '--first-parent', '--reverse', '--format=%B%x00', `${base}..${head}`, '--']);
+  const order = ['--first-parent', '--ancestry-path', '--reverse'];
+  const log = await git.run(['rev-list', ...order, '--format=%B%x00', `${base}..${head}`, '--']);
   let tip = onto;
   for (const [, theirs = '', message = ''] of log.matchAll(/commit (\w+)\n([^\0]*)\0/g)) {
     const step = theirs === head ? result : await mergeTrees(git, repository.commonDir, { base, ours, theirs });

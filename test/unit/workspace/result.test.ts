@@ -16,8 +16,8 @@ async function finish(user, ...steps) {
     ...run,
     commits,
     apply: () => apply(run.repository, range),
-    merge: () => merge(run.repository, { ...range, message: 'Take the result' }),
-    update: (onto, also?) => update(run.repository, { ...range, onto, also }),
+    merge: (delivered?) => merge(run.repository, { ...range, delivered, message: 'Take the result' }),
+    update: (onto, also?, changes = {}) => update(run.repository, { ...range, onto, also, ...changes }),
   };
 }
 
@@ -128,6 +128,18 @@ describe('merge', () => {
     assert.deepEqual([user.git('log', '--format=%s'), user.files()], ['Step 1', { a: '1' }]);
   });
 
+  for (const [name, committed] of Object.entries({ has: { a: '2', b: '2' }, lacks: { c: 'mine' } })) {
+    it(`brings the whole result to a user who ${name} the part that was delivered`, async () => {
+      const user = project({ a: '1', b: '1' });
+      const run = await finish(user, { a: '2', b: '2' }, { a: '3' });
+      const onto = user.commit(committed);
+      const whole = { ...committed, a: '3', b: '2' };
+      const { head } = assertOutcome(await run.update(onto, undefined, { delivered: run.commits[0] }), 'updated');
+      assertOutcome(await run.merge(run.commits[0]), 'taken');
+      assert.deepEqual([user.tree(head.commit), user.tree('HEAD')], [whole, whole]);
+    });
+  }
+
   const OBSTACLES = {
     'a conflict': [(user) => user.commit({ a: 'mine' }), /"conflict","paths":\["a"\]/],
     'uncommitted work in the way': [(user) => user.write({ a: 'mine' }), /uncommitted a\./],
@@ -172,6 +184,18 @@ describe('update', () => {
     await run.checkout.moveTo(head.commit);
     assert.deepEqual(run.work.files(), { a: lines(0, 11), notes: 'carried', test: 't' });
     assert.match(user.git('for-each-ref', `--points-at=${run.commits[1]}`), /refs\/loop\/run\/before-update/);
+  });
+
+  it('takes a conflict as the user resolved it in the worktree', async () => {
+    const user = project({ a: '1', b: '1' });
+    const run = await finish(user, { test: 't' }, { a: '2' });
+    user.commit({ a: 'mine', b: 'mine' });
+    run.work.git('merge', '--no-commit', '--strategy-option=ours', 'main');
+    const resolved = run.work.commit({ a: 'both' });
+    const onto = user.commit({ later: '' });
+    const { head } = assertOutcome(await run.update(onto, undefined, { head: resolved }), 'updated');
+    assert.deepEqual(user.tree(head.commit), { a: 'both', b: 'mine', later: '', test: 't' });
+    assert.equal(user.git('log', '--format=%H', `${onto}..${head.commit}`, '--', 'b'), '');
   });
 
   it('reports a conflict only if the end result has one', async () => {
