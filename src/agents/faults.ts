@@ -19,6 +19,7 @@ export function classify(error: AgentError, phrases: Phrases): Fault {
   const message = oneLine(error.message, 600) || 'The agent failed and gave no reason.';
   const retryAfterMs = error.retryAfterMs ?? statedWait(error.message);
   const kind = kindOf(error, phrases, retryAfterMs !== undefined);
+  if (kind === 'offline') return { kind, message: `${message.replace(/\.$/, '')}. Check the network and any proxy.` };
   return kind === 'rate' && retryAfterMs !== undefined ? { kind, message, retryAfterMs } : { kind, message };
 }
 
@@ -67,6 +68,10 @@ const MODEL = anyOf(
   /\b(unknown|invalid|unsupported|bad) model|\bcannot use this model|\bllm provider not provided/,
   /\bmodel (\S+ ){0,6}(not found|does not exist|not (supported|valid|available (for|in|on|to)))/,
 );
+const OFFLINE = anyOf(
+  /\b(enotfound|eai again|enetunreach|enetdown|ehostunreach)\b/,
+  /\b(network request|fetch) failed|\bnetwork is unreachable|\bcould not resolve host/,
+);
 
 function kindOf(error: AgentError, phrases: Phrases, statesWait: boolean): Fault['kind'] {
   if (error.status === 401 || error.name === 'AuthenticationError') return 'auth';
@@ -84,6 +89,7 @@ function kindOf(error: AgentError, phrases: Phrases, statesWait: boolean): Fault
   }
   if (AUTH.test(text)) return 'auth';
   if (MODEL.test(text)) return 'model';
+  if (OFFLINE.test(text)) return 'offline';
   return error.name === 'ConfigurationError' ? 'fatal' : 'transient';
 }
 

@@ -3,9 +3,10 @@ export interface Fault {
   /**
    * - `rate`, `usage`: a limit to wait out.
    * - `transient`, `silent`: worth a few more tries.
+   * - `offline`: the service cannot be reached, which often lasts minutes.
    * - `auth`, `model`, `fatal`: trying again cannot help.
    */
-  kind: 'rate' | 'usage' | 'transient' | 'silent' | 'auth' | 'model' | 'fatal';
+  kind: 'rate' | 'usage' | 'transient' | 'silent' | 'offline' | 'auth' | 'model' | 'fatal';
   message: string;
   retryAfterMs?: number;
 }
@@ -13,6 +14,8 @@ export interface Fault {
 const SECOND = 1000;
 const MINUTE = 60 * SECOND;
 const MAX_RETRIES = 3;
+/** About a quarter of an hour in all. */
+const MAX_OFFLINE_RETRIES = 8;
 
 /**
  * How long to wait before the next try, or undefined to give up.
@@ -28,6 +31,8 @@ export function retryDelay(fault: Fault, tries: number, jitter: number): number 
       return doubling(2 * MINUTE, 10 * MINUTE);
     case 'transient':
       return tries > MAX_RETRIES ? undefined : doubling(SECOND, MINUTE) * (1 + jitter);
+    case 'offline':
+      return tries > MAX_OFFLINE_RETRIES ? undefined : doubling(3 * SECOND, 5 * MINUTE) * (1 + jitter);
     case 'silent':
       return tries > MAX_RETRIES ? undefined : 0;
     case 'auth':

@@ -9,6 +9,7 @@ import type { AgentStep } from '../core/steps.ts';
 import { duration, oneLine } from '../core/text.ts';
 import { attachmentsOf } from './attachments.ts';
 import type { Bench } from './bench.ts';
+import { lackOfRoom, requireRoom } from './disk-room.ts';
 import type { Judge } from './judge.ts';
 import { Narrator } from './narrator.ts';
 import { INTERRUPTED, promptAgain, promptFor, rulesFor } from './prompts/prompts.ts';
@@ -29,6 +30,7 @@ export interface Heard<Report> {
 
 /** One try, and two more for a report that cannot be read. */
 const MAX_TURNS = 3;
+const LIMITS = { rate: 'Rate limited', usage: 'Out of usage' };
 
 /** Has an agent do an errand, waiting out limits and starting afresh after faults. */
 export async function converse<Report>(bench: Bench, errand: Errand<Report>, judge: Judge): Promise<Heard<Report>> {
@@ -39,25 +41,26 @@ export async function converse<Report>(bench: Bench, errand: Errand<Report>, jud
     const outcome = await attempt(bench, errand, judge);
     if ('reading' in outcome) return outcome;
 
+    requireRoom(run);
     const { kind, message } = outcome;
     tries.set(kind, (tries.get(kind) ?? 0) + 1);
     const delay = retryDelay(outcome, tries.get(kind) ?? 1, Math.random());
     if (delay === undefined)
       throw new Halt(kind === 'auth' ? 'auth' : 'agent-failed', `The ${errand.step} call failed: ${message}`);
     const said = await run.redact(message);
-    if (kind !== 'rate' && kind !== 'usage') {
-      await run.wait({
-        kind: 'retry',
-        reason: `The call failed, and will be made again: ${said}`,
-        until: Date.now() + delay,
-      });
+    if (kind === 'transient' || kind === 'silent') {
+      const reason = `The call failed, and will be made again: ${said}`;
+      await run.wait({ kind: 'retry', reason, until: Date.now() + delay });
       continue;
     }
-    const reason = `${kind === 'rate' ? 'Rate limited' : 'Out of usage'}: ${said}`;
+    const isLimit = kind === 'rate' || kind === 'usage';
+    // Faults that are hours of waiting apart do not add up.
+    if (isLimit) for (const passing of ['transient', 'offline'] as const) tries.delete(passing);
+    const reason = `${isLimit ? LIMITS[kind] : 'No connection'}: ${said}`;
     const leftMs = run.state.settings.max_wait * 1000 - waitedMs;
     const until = Date.now() + Math.min(delay, leftMs);
     const since = Date.now();
-    await run.wait({ kind, reason, until });
+    await run.wait({ kind: isLimit ? kind : 'retry', reason, until });
     waitedMs += Date.now() - since;
     // Unless "Retry Now" cut the wait short, the next try would lie beyond the bound.
     if (delay > leftMs && Date.now() >= until - 50)
@@ -70,7 +73,7 @@ async function attempt<Report>(bench: Bench, errand: Errand<Report>, judge: Judg
   const { run } = bench;
   const { step } = errand;
   requireBudget(run);
-  const overspent = new AbortController();
+  const cutShort = new AbortController();
   const narrator = new Narrator(run, step);
   const onActivity = (activity: Activity): void => {
     if (activity.kind === 'reconnect') {
@@ -80,7 +83,7 @@ async function attempt<Report>(bench: Bench, errand: Errand<Report>, judge: Judg
     else {
       run.note({ kind: 'spent', step, calls: 0, tokens: activity.tokens });
       const spent = spentTokens(run.state);
-      if (spent) overspent.abort(new Halt('budget', spent));
+      if (spent) cutShort.abort(new Halt('budget', spent));
     }
   };
   const { agent, model } = run.agents.choose(step, run.state.rung);
@@ -95,8 +98,14 @@ async function attempt<Report>(bench: Bench, errand: Errand<Report>, judge: Judg
     scratch: run.places.scratch,
     env: projectEnvironment({ cwd, top: checkout.path, userCheckout: run.folder.checkout }),
     rules: rulesFor(step, run.state),
-    signal: AbortSignal.any([run.signal, overspent.signal]),
-    judge: (action, speaker) => judge.judge(action, speaker),
+    signal: AbortSignal.any([run.signal, cutShort.signal]),
+    judge(action, speaker) {
+      // An agent would go on trying, at a cost, or delete things to make room.
+      const full = lackOfRoom(run);
+      if (!full) return judge.judge(action, speaker);
+      cutShort.abort(full);
+      return Promise.resolve({ allowed: false, message: full.message });
+    },
     onActivity,
   });
   try {
@@ -105,7 +114,7 @@ async function attempt<Report>(bench: Bench, errand: Errand<Report>, judge: Judg
       narrator.flush();
     });
     // A call that a limit refused outright is no call, or a night of retries would use the budget up.
-    const wasRefused = 'kind' in outcome && ['rate', 'usage'].includes(outcome.kind) && !narrator.hasSeenTools;
+    const wasRefused = 'kind' in outcome && outcome.kind in LIMITS && !narrator.hasSeenTools;
     if (wasRefused) run.note({ kind: 'spent', step, calls: -1, tokens: 0 });
     return outcome;
   } finally {
@@ -123,7 +132,8 @@ async function talk<Report>(
 ): Promise<Heard<Report> | Fault> {
   const { step, schema } = errand;
   const name = `artifacts/calls/${stepIdOf(run.state)}`;
-  const isAgain = run.folder.has(`${name}-prompt.md`) && (step === 'tests' || step === 'implement');
+  const writes = step === 'tests' || step === 'implement';
+  const isAgain = writes && run.folder.has(`${name}-prompt.md`);
   const facts = `${await errand.facts()}${isAgain ? `\n\n${INTERRUPTED}` : ''}`;
   const attached = attachmentsOf(run.folder, run.state);
   const stopSteering = run.onGuidance((guidance) => conversation.steer(guidance));
@@ -139,6 +149,8 @@ async function talk<Report>(
       if ('fault' in reply) return reply.fault;
       text += `${await run.redact(reply.text)}\n`;
       const reading = readReply(text, schema);
+      // On a full disk some writes may have failed, whatever the agent says.
+      if (writes || reading.kind !== 'report') requireRoom(run);
       // Only a report is kept as the reply: a resume takes it for the step's result.
       run.folder.write(`${name}-${reading.kind === 'report' ? 'reply' : reading.kind}.md`, text);
       if (reading.kind !== 'unreadable') return { text, reading };

@@ -46,6 +46,7 @@ const KINDS: Record<string, (string | AgentError)[]> = {
     { message: 'Cannot use this model: x. Available models: y', name: 'ConfigurationError' },
   ],
   fatal: [{ message: 'Unknown tool "x"', name: 'ConfigurationError' }],
+  offline: ['Network request failed', 'getaddrinfo EAI_AGAIN api.example.com', { message: 'No', code: 'ENETUNREACH' }],
   transient: [
     '',
     'Connection failed repeatedly',
