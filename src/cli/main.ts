@@ -1,12 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import { LoopError, messageOf } from '../core/errors.ts';
+import { beginStartUp } from './early-stop.ts';
 import { complain, printJson } from './output.ts';
 
 type Group = { register(program: Command): void };
 
+const RUNNING = ['run', 'resume', 'continue', 'update'];
 /** A command loads only its own group, which keeps `status` as quick as Node itself allows. */
 const GROUPS: [names: string[], load: () => Promise<Group>][] = [
-  [['run', 'resume', 'continue', 'update'], () => import('./commands/running.ts')],
+  [RUNNING, () => import('./commands/running.ts')],
   [['status', 'list', 'logs', 'savepoints'], () => import('./commands/inspecting.ts')],
   [
     ['watch', 'stop', 'wind-down', 'prompt', 'approve', 'deny', 'retry', 'background'],
@@ -29,6 +31,7 @@ function withCommand(args: string[]): string[] {
 }
 
 async function main(args: string[]): Promise<void> {
+  if (RUNNING.includes(args[0] ?? '')) beginStartUp();
   const program = new Command('loop-cursor')
     .description('Give an agent a goal, and come back to a branch with evidence that Loop gathered itself.')
     .version(LOOP_VERSION)

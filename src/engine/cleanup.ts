@@ -1,15 +1,21 @@
 import { existsSync, statSync } from 'node:fs';
 import { removeSdkData } from '../agents/cursor/sdk-data.ts';
-import { LoopError } from '../core/errors.ts';
+import { restoreOverlay } from '../agents/overlay.ts';
 import { statusOf } from '../core/summary.ts';
 import { listSome } from '../core/text.ts';
 import { holdsSecret } from '../gates/audits.ts';
+import { takeLock } from '../store/lock.ts';
 import { RunFolder } from '../store/run-folder.ts';
+import { loadIfReadable } from '../store/runs.ts';
 import { namesIn } from '../system/files.ts';
 import { projectWorktreesFolder } from '../system/paths.ts';
+import { claimedBranch } from '../workspace/branches.ts';
+import { Checkout } from '../workspace/checkout.ts';
 import { removeAll } from '../workspace/disk.ts';
+import { Repository } from '../workspace/repository.ts';
 import { undoEndedSetups } from '../workspace/setup-guard.ts';
 import { currentState } from './handle.ts';
+import { placesOf } from './places.ts';
 import { type Stored, withStored } from './stored.ts';
 
 const DAY_MS = 24 * 3_600_000;
@@ -35,30 +41,46 @@ export function resetRun(folder: RunFolder): Promise<void> {
   });
 }
 
-/** The runs of a checkout that have a worktree, with when each last did anything. */
-function runsWithWorktrees(checkout: string): { folder: RunFolder; idleMs: number }[] {
-  return namesIn(projectWorktreesFolder(checkout)).flatMap((name) => {
-    const folder = new RunFolder(checkout, name);
-    const saved = statSync(folder.file('state.json'), { throwIfNoEntry: false });
-    return saved ? [{ folder, idleMs: Date.now() - saved.mtimeMs }] : [];
-  });
-}
-
 /** Runs whose owner died. */
 export async function crashedRuns(checkout: string): Promise<RunFolder[]> {
-  const unended = runsWithWorktrees(checkout).filter(({ folder }) => !folder.load().ending);
-  const states = await Promise.all(unended.map(({ folder }) => currentState(folder)));
-  return unended.filter((_, index) => states[index]?.ending).map(({ folder }) => folder);
+  const unended = runsWithWorktrees(checkout).filter((folder) => loadIfReadable(folder)?.ending === null);
+  const states = await Promise.all(unended.map(currentState));
+  return unended.filter((_, index) => states[index]?.ending);
 }
 
 /** Their branches stay, and a resume makes the worktree again. */
 export async function clearOldWorktrees(checkout: string, keepDays: number): Promise<void> {
-  for (const { folder, idleMs } of runsWithWorktrees(checkout)) {
-    if (idleMs < keepDays * DAY_MS) continue;
-    await withStored(folder, (stored) => removeCheckouts(stored, false)).catch((error: unknown) => {
-      // It is in use or damaged, which is no concern of the run that is starting.
-      if (!(error instanceof LoopError)) throw error;
-    });
+  for (const folder of runsWithWorktrees(checkout)) {
+    try {
+      const isStored = folder.has('state.json');
+      const { mtimeMs } = statSync(isStored ? folder.file('state.json') : placesOf(folder).root);
+      if (Date.now() - mtimeMs < keepDays * DAY_MS) continue;
+      await (isStored ? withStored(folder, (stored) => removeCheckouts(stored, false)) : removeOrphan(folder));
+    } catch {
+      // It is in use, damaged or undeletable, which is no concern of the run that is starting.
+    }
+  }
+}
+
+function runsWithWorktrees(checkout: string): RunFolder[] {
+  return namesIn(projectWorktreesFolder(checkout)).map((name) => new RunFolder(checkout, name));
+}
+
+/** For a run whose stored state has gone, as after `git clean -x`. Only a folder that a run has claimed a branch for is touched. */
+async function removeOrphan(folder: RunFolder): Promise<void> {
+  const repository = await Repository.open(folder.checkout, folder.runId);
+  const branch = await claimedBranch(repository);
+  if (branch === undefined) return;
+  const places = placesOf(folder);
+  const lock = await takeLock(folder);
+  try {
+    await restoreOverlay(places.scratch);
+    await new Checkout(repository, { path: places.worktree, branch }).remove({ holdsSecret });
+    await new Checkout(repository, { path: places.clean }).remove({ holdsSecret });
+    await removeSdkData({ worktree: places.worktree, cwd: places.worktree });
+    await removeAll(places.root);
+  } finally {
+    lock.release();
   }
 }
 

@@ -40,7 +40,7 @@ const GREETING_LIMIT_MS = 10_000;
 export async function attach(folder: RunFolder, attended: boolean): Promise<RunHandle | undefined> {
   const owner = await reachOwner(folder);
   if (!owner || owner.socket.destroyed) return undefined;
-  const { socket, token } = owner;
+  const { socket, token, pid } = owner;
   const listeners = new Set<(update: Update) => void>();
   const unanswered: ((error?: string) => void)[] = [];
   let state: RunState | undefined;
@@ -62,7 +62,10 @@ export async function attach(folder: RunFolder, attended: boolean): Promise<RunH
   const isSilent = await Promise.race([greeted, closed, sleep(GREETING_LIMIT_MS, true, { ref: false })]);
   if (isSilent) {
     socket.destroy();
-    throw new LoopError('failure', `The process that owns run ${folder.runId} does not answer. Is it suspended?`);
+    throw new LoopError(
+      'failure',
+      `Process ${pid}, which owns run ${folder.runId}, does not answer. If it is suspended, let it go on; or end it and resume.`,
+    );
   }
   if (!state) return undefined;
 

@@ -77,10 +77,10 @@ export async function takeLock(folder: RunFolder): Promise<Lock> {
 }
 
 /** A connection to the run's owner, if it has one that is alive. */
-export async function reachOwner(folder: RunFolder): Promise<{ socket: Socket; token: string } | undefined> {
+export async function reachOwner(folder: RunFolder): Promise<(Claim & { socket: Socket }) | undefined> {
   for (const [, claim] of claims(folder)) {
     const socket = await reach(claim);
-    if (socket) return { socket, token: claim.token };
+    if (socket) return { ...claim, socket };
   }
   return undefined;
 }

@@ -26,11 +26,18 @@ export function* recentRuns(checkout: string, limit: number): Generator<{ folder
   let left = limit;
   for (const folder of storedRuns(checkout)) {
     if (left-- <= 0) return;
-    try {
-      yield { folder, state: folder.load() };
-    } catch (error) {
-      if (!(error instanceof LoopError)) throw error;
-    }
+    const state = loadIfReadable(folder);
+    if (state) yield { folder, state };
+  }
+}
+
+/** For what looks at many runs, where one that is damaged or from a newer Loop must not hide the rest. */
+export function loadIfReadable(folder: RunFolder): RunState | undefined {
+  try {
+    return folder.load();
+  } catch (error) {
+    if (error instanceof LoopError) return undefined;
+    throw error;
   }
 }
 

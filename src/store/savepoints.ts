@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import type { RunState } from '../core/state.ts';
 import type { RunFolder } from './run-folder.ts';
 
@@ -13,10 +14,18 @@ export function keepSavepoint(folder: RunFolder, state: RunState): void {
   if (!folder.has(name)) folder.write(name, JSON.stringify(state));
 }
 
+/** Oldest first, less any that is damaged. */
 export function savepointsOf(folder: RunFolder): Savepoint[] {
   return folder
     .list('savepoints')
     .filter((name) => /^\d+\.json$/.test(name))
-    .map((name) => ({ id: Number.parseInt(name, 10), state: folder.read(`savepoints/${name}`) }))
+    .flatMap((name) => {
+      try {
+        return [{ id: Number.parseInt(name, 10), state: folder.read(`savepoints/${name}`) }];
+      } catch (error) {
+        if (error instanceof SyntaxError || error instanceof z.ZodError) return [];
+        throw error;
+      }
+    })
     .toSorted((one, other) => one.id - other.id);
 }

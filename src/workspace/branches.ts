@@ -30,6 +30,12 @@ export async function claimBranch(repository: Repository, title: string, commit:
   }
 }
 
+export async function claimedBranch(repository: Repository): Promise<string | undefined> {
+  const claims = claimsOf(repository);
+  const ref = await repository.git.run(['for-each-ref', '--count=1', '--format=%(refname)', claims]);
+  return ref.slice(claims.length) || undefined;
+}
+
 /** Gives up the claim on a branch that has been deleted, so that `claimBranch` looks for a free name again. */
 export function releaseBranch(repository: Repository, branch: string): Promise<void> {
   return repository.updateOwnRef(claimsOf(repository) + branch, null);

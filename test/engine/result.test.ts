@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, utimesSync } from 'node:fs';
+import { existsSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { inTurn, prices, promptsOf } from '../rig/scripts.ts';
 import { ORIGINAL, RIGHT, testFile, WRONG, writes } from '../rig/shop.ts';
@@ -63,6 +63,7 @@ describe('the result', () => {
   commandScenario('is unwound with its state, and the unwinding is undone', async (w) => {
     w.project();
     const { json } = await w.goal();
+    w.write({ [`.cursor/loop-cursor/runs/${json.runId}/savepoints/0.json`]: '{"cut sh' });
     const { savepoints } = (await w.cli(['savepoints', '--json'])).json;
     const unwound = await w.cli([
       'unwind',
@@ -107,5 +108,12 @@ describe('the result', () => {
     await w.goal(['--plan-only']);
     assert.ok(!existsSync(json.worktree));
     w.assertComplete(await w.cli(['resume', json.runId, '--max-calls', '9', '--json']), 'verified');
+
+    w.write({ 'idea.txt': 'loose work\n' }, json.worktree);
+    rmSync(join(w.repo, '.cursor/loop-cursor/runs'), { recursive: true });
+    utimesSync(join(json.worktree, '../..'), 1, 1);
+    await w.goal(['--plan-only']);
+    assert.ok(!existsSync(json.worktree), 'also when its state was cleaned away');
+    assert.match(w.git('log', '-p', '--all'), /loose work/);
   });
 });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { rmSync } from 'node:fs';
+import { chmodSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { isAlive } from '../rig/process-group.ts';
 import { fileOf, hangs, inTurn, promptsOf, stateOf } from '../rig/scripts.ts';
@@ -44,6 +44,10 @@ describe('a night alone', () => {
       const state = `.cursor/loop-cursor/runs/${stateOf(w).runId}/state.json`;
       w.write({ [state]: '{"version": 1, "ru' });
       assert.equal((await w.cli(['status', '--json'])).json.status, 'paused');
+      const damaged = '20200101-000000-00000';
+      w.write({ [`.cursor/loop-cursor/runs/${damaged}/state.json`]: '' });
+      w.write({ [damaged]: '' }, join(stateOf(w).worktree, '../../..'));
+      assert.match((await w.cli(['list'])).stderr, /Cannot read 20200101/);
       assert.match((await w.cli(['reset'])).stdout, /Cleared/);
       const run = await w.cli(['--state-file', state, '--json']);
       w.assertComplete(run, 'verified');
@@ -72,6 +76,27 @@ describe('a night alone', () => {
     assert.ok(!JSON.stringify(stateOf(w)).includes(w.key));
     w.assertComplete(await w.cli(['resume', '--json']), 'verified');
     assert.match(promptsOf(w, 'implement')[1], /negative prices[^]*cut short/);
+  });
+
+  scenario('Ctrl+C before a run has begun still answers a script', async (w) => {
+    if (process.platform === 'win32') return;
+    w.project();
+    const [node, asked] = [join(w.root, 'slow-node'), join(w.root, 'asked')];
+    w.write({ 'slow-node': `#!/bin/sh\ntouch ${asked}\nsleep 2\n` }, w.root);
+    chmodSync(node, 0o755);
+    const { child, done } = w.startGoal(['--node-path', node]);
+    await w.until('Loop is starting', () => w.exists(asked));
+    child.kill('SIGINT');
+    const { code, json } = await done;
+    assert.deepEqual([code, json], [130, { error: 'Stopped before the work began.' }]);
+  });
+
+  scenario('doctor finds a missing agent and a missing program without the network', async (w) => {
+    w.project();
+    const flags = ['--agent', 'command', '--setup', 'cd src', '--verify', 'no-such-runner --all'];
+    const { code, json } = await w.cli(['doctor', '--offline', '--json', ...flags]);
+    const faults = json.checks.filter(({ status }) => status !== 'ok').map(({ status, name }) => `${status} ${name}`);
+    assert.deepEqual([code, faults], [1, ['failed agent', 'warning checks']]);
   });
 
   scenario('limits and silence are waited out at no cycle, and talk of limits is only talk', async (w) => {

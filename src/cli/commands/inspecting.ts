@@ -1,16 +1,17 @@
 import type { Command } from 'commander';
 import type { RunEvent } from '../../core/event.ts';
+import type { RunState } from '../../core/state.ts';
 import { savepointLabel, summaryOf } from '../../core/summary.ts';
-import { oneLine } from '../../core/text.ts';
+import { listSome, oneLine } from '../../core/text.ts';
 import { currentState } from '../../engine/handle.ts';
 import { projectAt } from '../../engine/host.ts';
 import { allEvents, recentEvents } from '../../store/events.ts';
 import type { RunFolder } from '../../store/run-folder.ts';
-import { recentRuns } from '../../store/runs.ts';
+import { loadIfReadable, storedRuns } from '../../store/runs.ts';
 import { savepointsOf } from '../../store/savepoints.ts';
 import { describeEvent, printRun } from '../describe.ts';
 import { type Common, runCommand, subcommand, wholeNumber } from '../options.ts';
-import { print, printJson, table } from '../output.ts';
+import { print, printJson, remark, table } from '../output.ts';
 
 export function register(program: Command): void {
   runCommand(program, 'status', 'show where a run stands', async (folder, { json }) =>
@@ -28,10 +29,16 @@ export function register(program: Command): void {
 }
 
 async function list({ limit, json }: Common & { limit: number }): Promise<void> {
-  const stored = [...recentRuns(projectAt(process.cwd()).checkout, limit)];
-  const states = await Promise.all(
-    stored.map(async ({ folder, state }) => (state.ending ? state : currentState(folder))),
-  );
+  const states: RunState[] = [];
+  const unreadable: string[] = [];
+  for (const folder of storedRuns(projectAt(process.cwd()).checkout)) {
+    if (states.length + unreadable.length >= limit) break;
+    const state = loadIfReadable(folder);
+    if (state) states.push(state.ending ? state : await currentState(folder));
+    else unreadable.push(folder.runId);
+  }
+  if (unreadable.length > 0)
+    remark(`Cannot read ${listSome(unreadable)}. See why with: loop-cursor status RUN`, 'yellow');
   const runs = states.map((state) => ({ ...summaryOf(state), goal: state.goal, taken: state.taken?.how ?? null }));
   if (json) return printJson({ runs });
   const rows = runs.map(({ runId, status, verdict, taken, goal }) => [
@@ -39,7 +46,8 @@ async function list({ limit, json }: Common & { limit: number }): Promise<void> 
     `${verdict ?? status}${taken ? `, ${taken}` : ''}`,
     oneLine(goal, 70),
   ]);
-  print(table(rows) || 'This repository has no runs yet.');
+  if (rows.length > 0) print(table(rows));
+  else if (unreadable.length === 0) print('This repository has no runs yet.');
 }
 
 async function logs(folder: RunFolder, options: Common & { last?: number }): Promise<void> {

@@ -3,6 +3,7 @@ import { basename, dirname, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { type Command, Option } from 'commander';
 import * as z from 'zod';
+import { parseFlags } from '../../config/settings.ts';
 import { LoopError } from '../../core/errors.ts';
 import { withAgents } from '../../engine/agents.ts';
 import type { RunHandle } from '../../engine/handle.ts';
@@ -16,6 +17,7 @@ import { readIfPresent } from '../../system/files.ts';
 import { findCheckout } from '../../system/paths.ts';
 import { askBeforeStart } from '../consent.ts';
 import { printRun } from '../describe.ts';
+import { endStartUp } from '../early-stop.ts';
 import { conclude, runToEnd } from '../follow.ts';
 import { type Common, collect, RUN_ARGUMENT, runCommand, runNamed, subcommand } from '../options.ts';
 import { remark } from '../output.ts';
@@ -54,18 +56,7 @@ export function register(program: Command): void {
       .action(async (feedback: string, name: string | undefined, options: Common) =>
         see(await continueRun(hostOf(options), runNamed(name), feedback), options),
       ),
-    runCommand(
-      program,
-      'update',
-      "move a run's work onto what you have now, and verify it again",
-      async (folder, options) => {
-        // A verified run is not given up unless it can be verified again.
-        await withAgents(hostOf(options).key, folder.load().settings, (agents) => agents.check());
-        if (await updateRun(folder)) return see(await resumeRun(hostOf(options), folder), options);
-        remark('The run is up to date.');
-        printRun(folder, folder.load(), options.json);
-      },
-    ),
+    runCommand(program, 'update', "move a run's work onto what you have now, and verify it again", update),
   ];
   for (const command of commands) withSettingFlags(command);
 }
@@ -88,9 +79,20 @@ async function resume(name: string | undefined, options: ResumeOptions): Promise
   await see(await resumeRun({ ...host, key }, folder), options);
 }
 
+async function update(folder: RunFolder, options: Common): Promise<void> {
+  const host = hostOf(options);
+  // A verified run is not given up unless it can be verified again.
+  await withAgents(host.key, { ...folder.load().settings, ...parseFlags(host.flags) }, (agents) => agents.check());
+  if (await updateRun(folder)) return see(await resumeRun(host, folder), options);
+  remark('The run is up to date.');
+  printRun(folder, folder.load(), options.json);
+}
+
 async function see(handle: RunHandle, options: Common): Promise<void> {
   if (!options.quiet) remark(`Run ${handle.state.runId}, on ${handle.state.branch}`);
-  conclude(handle, await runToEnd(handle, options), options);
+  const ended = runToEnd(handle, options);
+  endStartUp();
+  conclude(handle, await ended, options);
 }
 
 function runOfStateFile(path: string): RunFolder {

@@ -1,8 +1,8 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { paragraphs } from '../../core/markdown.ts';
 import { withAccount } from '../../engine/account.ts';
 import { doctor } from '../../engine/doctor.ts';
-import { type Host } from '../../engine/host.ts';
+import type { Host } from '../../engine/host.ts';
 import { initialize } from '../../engine/project.ts';
 import { trustProject, UNGATED } from '../../engine/trust.ts';
 import { askBeforeStart, describeWithheld } from '../consent.ts';
@@ -30,7 +30,7 @@ export function register(program: Command): void {
   );
   withSettingFlags(
     command('doctor', 'check everything that a run needs', examine)
-      .option('--offline', 'use no network')
+      .addOption(new Option('--offline', 'use no network').conflicts('live'))
       .option('--live', 'also make one small call, to prove that rules load and a gate denies'),
   );
   command('models', "list your account's models", async (host) => {
@@ -92,6 +92,6 @@ async function examine(
 ): Promise<Outcome> {
   const checks = await doctor(host, offline ? 'offline' : live ? 'live' : 'online');
   const failed = checks.filter(({ status }) => status === 'failed');
-  if (failed.length > 0) process.exitCode = failed.some(({ name }) => name === 'key') ? 3 : 1;
+  if (failed.length > 0) process.exitCode = failed.some(({ needsKey }) => needsKey) ? 3 : 1;
   return [{ ok: failed.length === 0, checks }, table(checks.map(({ name, status, detail }) => [status, name, detail]))];
 }
