@@ -135,6 +135,7 @@ export class Editor {
   async activationMs(): Promise<number> {
     await this.workbench.runCommand('Developer: Show Running Extensions');
     const row = this.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Loop' });
-    return Number(/(\d+)\s*ms/.exec(await row.locator('.activation-time').innerText())![1]);
+    const figure = row.locator('.activation-time').filter({ hasText: /\d\s*ms/ });
+    return Number(/(\d+)\s*ms/.exec(await figure.innerText())![1]);
   }
 }

@@ -81,6 +81,7 @@ const REMEDIES: Partial<Record<`${string} ${Diagnosis['status']}`, Remedy>> = {
   'sdk warning': 'settings',
   'key failed': 'key',
   'model failed': 'model',
+  'setup warning': 'settings',
   'checks warning': 'settings',
   'leftovers warning': 'reset',
 };
