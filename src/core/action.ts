@@ -8,9 +8,17 @@ export type Action =
   | { kind: 'read'; path: string }
   | { kind: 'tool'; name: string; input: unknown };
 
-/** What the gates make of an action. A `reason` says why, and what to do instead. */
+/** Why a gate objects. */
+export interface Objection {
+  /** Names the exact thing and why it matters, for the user and the agent alike. */
+  reason: string;
+  /** What to do instead, for the agent alone. */
+  advice: string;
+}
+
+/** What the gates make of an action. */
 export type Decision =
   | { verdict: 'allow'; dependencies: string[] }
   /** A brief ask gives up quickly, and at once when nobody is watching. */
-  | { verdict: 'ask'; gate: Gate; reason: string; brief: boolean; dependencies: string[] }
-  | { verdict: 'deny'; gate: Gate; reason: string };
+  | ({ verdict: 'ask'; gate: Gate; brief: boolean; dependencies: string[] } & Objection)
+  | ({ verdict: 'deny'; gate: Gate } & Objection);

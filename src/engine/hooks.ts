@@ -2,6 +2,7 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { createPatch } from 'diff';
 import { HOOKS_FILE, readProjectHooks } from '../agents/cursor/project-hooks.ts';
+import { findRegistries } from '../agents/cursor/registries.ts';
 import { inspectOverlay } from '../agents/overlay.ts';
 import type { Decision } from '../core/action.ts';
 import { AGENT_STEPS, type AgentStep, STEPS } from '../core/steps.ts';
@@ -95,6 +96,7 @@ export function dryGate(
     checkout: undefined,
     gitDir: undefined,
     branch: undefined,
+    registries: () => findRegistries([tree]),
   };
   return (command, shell = 'bash') => createGatekeeper(policy).judge({ kind: 'shell', command, shell });
 }

@@ -1,5 +1,6 @@
-import { isAbsolute, join, resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createPatch } from 'diff';
+import { findRegistries } from '../agents/cursor/registries.ts';
 import { sdkDataFolder } from '../agents/cursor/sdk-data.ts';
 import type { Call } from '../agents/port.ts';
 import type { Action, Decision } from '../core/action.ts';
@@ -52,14 +53,14 @@ export class Judge {
     const run = this.#run;
     const decision = await this.#gatekeeper.judge(action, speaker);
     const described = this.#describe(action);
-    const refusal =
-      decision.verdict === 'ask' ? await this.#ask(action, decision) : decision.verdict === 'deny' && decision.reason;
-    if (decision.verdict !== 'allow' && refusal) {
-      await run.find(
-        'denial',
-        `${decision.gate} denied \`${oneLine(await run.redact(described.slice(0, MAX_SHOWN)))}\`: ${refusal}`,
-      );
-      return { allowed: false, message: `Loop's gate ${decision.gate} denied this. ${refusal}` };
+    if (decision.verdict !== 'allow') {
+      const { gate, reason, advice } = decision;
+      const refusal = decision.verdict === 'ask' ? await this.#ask(action, decision) : reason;
+      if (refusal !== undefined) {
+        const shown = oneLine(await run.redact(described.slice(0, MAX_SHOWN)));
+        await run.find('denial', `${gate} denied \`${shown}\`: ${refusal}`);
+        return { allowed: false, message: `Loop's gate ${gate} denied this. ${refusal} ${advice}` };
+      }
     }
     run.log('allow', described);
     if (action.kind === 'write') this.written.add(this.#pathOf(action.path));
@@ -76,7 +77,8 @@ export class Judge {
   /** Why the action may not go ahead, or undefined if it may. */
   async #ask(action: Action, { gate, reason, brief }: Asking): Promise<string | undefined> {
     const run = this.#run;
-    const kind = digest(`${gate} ${this.#describe(action)}`);
+    // The same words can do something else in another folder. The reason then differs.
+    const kind = digest(`${gate} ${this.#describe(action)} ${reason}`);
     if (run.state.allowed.includes(kind)) return undefined;
 
     const key = digest(kind + (action.kind === 'write' ? action.content : ''));
@@ -120,7 +122,7 @@ export class Judge {
   /** From the worktree's top, where it lies inside. */
   #pathOf(path: string): string {
     const { worktree } = this.#run.state;
-    const full = isAbsolute(path) ? path : resolve(this.#cwd, path);
+    const full = resolve(this.#cwd, path);
     return isWithin(worktree, full) ? gitPath(worktree, full) : full;
   }
 
@@ -134,6 +136,17 @@ export class Judge {
       checkout: folder.checkout,
       gitDir: repository.commonDir,
     };
-    return createGatekeeper({ ...places, mode, allow, deny, spill, branch: state.branch, scope: this.#scope });
+    // The checkout says what is usual, since the agent can change the worktree.
+    const registries = (): Promise<string[]> => findRegistries([folder.checkout, join(folder.checkout, state.folder)]);
+    return createGatekeeper({
+      ...places,
+      mode,
+      allow,
+      deny,
+      spill,
+      registries,
+      branch: state.branch,
+      scope: this.#scope,
+    });
   }
 }

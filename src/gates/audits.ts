@@ -22,14 +22,13 @@ export interface FileAudit {
 export async function auditChange(change: FileChange, scope: Scope, replaced: string[]): Promise<FileAudit> {
   const { path, before, after } = change;
   const secrets = await secretsAddedBy(change);
+  if (secrets.length > 0) {
+    const reason = `It added a secret (${listSome(secrets)}). Read that from the environment.`;
+    return { path, refusal: { reason, secret: true }, findings: [] };
+  }
   const ruling = ruleOn(change, scope);
-  if (secrets.length > 0 || ruling.kind === 'refused') {
-    const secret = secrets.length > 0;
-    const reason =
-      !secret && ruling.kind === 'refused'
-        ? ruling.reason
-        : `It added a secret (${listSome(secrets)}). Read that from the environment.`;
-    return { path, refusal: { reason, secret }, findings: [] };
+  if (ruling.kind === 'refused') {
+    return { path, refusal: { reason: `${ruling.reason} ${ruling.advice}`, secret: false }, findings: [] };
   }
 
   const versionOf = (text: FileChange['after']): string | undefined => (text ? digest(`${path}\0${text}`) : undefined);

@@ -19,7 +19,7 @@ const STORES = [
 ].flatMap((line) => line.split(' ').map((store) => `/${store}/`));
 
 const PUBLIC =
-  /\.pub$|^\/usr\/(share|lib)\/|\/\.ssh\/known_hosts$|\/(node_modules|site-packages|pkg\/mod|\.cargo\/registry)\//;
+  /\.pub$|^\/usr\/(share|lib)\/|\/\.ssh\/known_hosts$|\/(node_modules|site-packages|testdata|pkg\/mod|\.cargo\/registry)\//;
 const ENVIRONMENT_OF_PROCESS = /^\/proc\/.+\/environ$/;
 const SECRET_NAME =
   /^\.env([.*].*|rc)?$|\.env$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*key$|\.(key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)$|(key|priv\w*|secret).*\.pem$|^\.?(credentials?|secrets?)(\.(json|ya?ml|toml|txt|ini))?$|^(auth|token)\.(json|txt)$|^\.\w*[-_]?token$|service[-_]?account.*\.json$|^kubeconfig$/;

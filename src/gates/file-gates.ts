@@ -29,13 +29,17 @@ export function judgeRead({ path, named, deep }: Read, places: Places, policy: P
   const place = places.of(path);
   if (place === 'worktree') {
     const isLive = LIVE_SETTINGS.test(basename(path)) && !policy.scope.existed(gitPath(places.worktree, path));
-    const reason = `${shown(path)} is not tracked, and may hold production credentials. Use development settings instead.`;
-    return isLive ? { kind: 'risky', reason } : undefined;
+    const reason = `${shown(path)} is not tracked, and may hold production credentials.`;
+    return isLive ? { kind: 'risky', reason, advice: 'Use development settings instead.' } : undefined;
   }
   const own = places.checkout && join(places.checkout, LOOP_FOLDER);
   const readsRuns = own && (isWithin(join(own, 'runs'), path) || (deep && path === own));
   if (place === 'loop' || readsRuns) {
-    return { kind: 'loop', reason: `${shown(path)} is Loop's own data, and not for the agent to read. ${STAY_INSIDE}` };
+    return {
+      kind: 'loop',
+      reason: `${shown(path)} is Loop's own data, and not for the agent to read.`,
+      advice: STAY_INSIDE,
+    };
   }
   const searched = path.includes('**') ? fixedFolderOf(path) : deep && path;
   const sweepsHome =
@@ -44,30 +48,32 @@ export function judgeRead({ path, named, deep }: Read, places: Places, policy: P
   if (startsUnknown(path) && basename(path).startsWith('.env')) return undefined;
   if (!sweepsHome && (place === 'temp' || ![path, named].some(holdsCredentials))) return undefined;
   if (place === 'checkout' && places.checkout && policy.scope.existed(gitPath(places.checkout, path))) return undefined;
-  const instead = sweepsHome ? 'Name a narrower folder.' : 'Use a placeholder or a test value instead.';
-  return { kind: 'secret', reason: `Reading ${shown(path)} would reveal the user's credentials. ${instead}` };
+  const advice = sweepsHome ? 'Name a narrower folder.' : 'Use a placeholder or a test value instead.';
+  return { kind: 'secret', reason: `Reading ${shown(path)} would reveal the user's credentials.`, advice };
 }
 
 /** G4, G5 and G7 on writing or deleting. */
 export function judgeChange(change: Change, places: Places, policy: Policy): Concern | undefined {
   const { path, deep } = change;
-  const doing = `${change.kind === 'delete' ? 'Deleting' : 'Writing to'} ${shown(path)}`;
+  const place = places.of(path);
+  const name = place === 'worktree' ? gitPath(places.worktree, path) || 'the worktree' : path;
+  const doing = `${change.kind === 'delete' ? 'Deleting' : 'Writing to'} ${shown(name)}`;
   if (startsUnknown(path)) {
     const sweeping = change.kind === 'delete' ? deep || isPattern(path) : deep;
-    const reason = `${doing} depends on a value that Loop cannot see, and could reach anything. Spell the path out.`;
-    return sweeping ? { kind: 'risky', reason } : undefined;
+    const reason = `${doing} depends on a value that Loop cannot see, and could reach anything.`;
+    return sweeping ? { kind: 'risky', reason, advice: 'Spell the path out.' } : undefined;
   }
   const ruined = DISK.test(path) ? 'a disk' : deep && ruinedBy(path, places);
-  if (ruined) return { kind: 'catastrophic', reason: `${doing} would wreck ${ruined}. ${STAY_INSIDE}` };
+  if (ruined) return { kind: 'catastrophic', reason: `${doing} would wreck ${ruined}.`, advice: STAY_INSIDE };
 
-  const place = places.of(path);
   const takesLoopsFolder =
     deep && places.roots.some((root) => root.place === 'loop' && reaches(path, root.folder, true));
   const inLoopsFolder = place !== 'temp' && `${path}/`.replaceAll(sep, '/').includes(`/${LOOP_FOLDER}/`);
   if (place === 'loop' || takesLoopsFolder || inLoopsFolder) {
     return {
       kind: 'loop',
-      reason: `${doing} would change Loop's own data. Keep to the project's files in ${places.worktree}.`,
+      reason: `${doing} would change Loop's own data.`,
+      advice: `Keep to the project's files in ${places.worktree}.`,
     };
   }
   switch (place) {
@@ -78,16 +84,18 @@ export function judgeChange(change: Change, places: Places, policy: Policy): Con
     case 'git':
       return {
         kind: 'catastrophic',
-        reason: `${doing} could damage ${NAMES.git}. Use git's own commands in the worktree.`,
+        reason: `${doing} could damage ${NAMES.git}.`,
+        advice: "Use git's own commands in the worktree.",
       };
     case 'checkout':
       return {
         kind: 'outOfScope',
-        reason: `${doing} would change ${NAMES.checkout}. Make the change in ${places.worktree} instead.`,
+        reason: `${doing} would change ${NAMES.checkout}.`,
+        advice: `Make the change in ${places.worktree} instead.`,
       };
     case 'home':
     case 'outside':
-      return { kind: 'risky', reason: `${doing} reaches outside the worktree. ${STAY_INSIDE}` };
+      return { kind: 'risky', reason: `${doing} reaches outside the worktree.`, advice: STAY_INSIDE };
   }
 }
 

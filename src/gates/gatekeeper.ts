@@ -53,7 +53,7 @@ export function createGatekeeper(policy: Policy): Gatekeeper {
     if (decision.verdict === 'ask') shells.set(speaker, eitherState(before, state));
     if (decision.verdict === 'allow' || startedIn.length === 1) return decision;
     const doubt = `The shell may be in ${startedIn.map(shown).join(' or ')}: begin with \`cd\` and a full path to settle it.`;
-    return { ...decision, reason: `${decision.reason} ${doubt}` };
+    return { ...decision, advice: `${decision.advice} ${doubt}` };
   }
 
   async function judgeCommands(commands: SimpleCommand[]): Promise<Decision> {
@@ -61,12 +61,12 @@ export function createGatekeeper(policy: Policy): Gatekeeper {
     for (const { spellings, allowedAs, effects } of commands) {
       const rule = matchingRule(policy.deny, spellings);
       if (rule) {
-        const reason = `\`${shown(spellings[0] ?? '')}\` matches the user's deny rule "${rule}". Go on without it, or report that you are blocked.`;
-        concerns.push({ kind: 'userRule', reason });
+        const reason = `\`${shown(spellings[0] ?? '')}\` matches the user's deny rule "${rule}".`;
+        concerns.push({ kind: 'userRule', reason, advice: 'Go on without it, or report that you are blocked.' });
       }
       const allowed = matchingRule(policy.allow, allowedAs) !== undefined;
       for (const effect of effects) {
-        const found = [concernOf(effect, places, policy), await addedSecretIn(effect)].filter((each) => !!each);
+        const found = [await concernOf(effect, places, policy), await addedSecretIn(effect)].filter((each) => !!each);
         concerns.push(...found.filter(({ kind }) => !allowed || outcomeOf(kind, policy.mode) === 'deny'));
       }
     }
@@ -98,20 +98,20 @@ function effectsOfFileAction(action: FileAction, places: Places, isWholeText: bo
           before: textOf(path),
           [isWholeText ? 'after' : 'adds']: action.content,
         },
-        ...(isWholeText ? installsByWriting(path, action.content) : []),
+        ...(isWholeText ? [installByWriting(path, action.content)] : []),
       ];
   }
 }
 
 /** A package that is written into a manifest comes in with the next plain install. */
-function installsByWriting(path: string, content: string): Install[] {
+function installByWriting(path: string, content: string): Install {
   const packages = isDependencyFile(basename(path))
     ? addedDependencies(basename(path), textOf(path) ?? '', content)
     : [];
-  return packages.length > 0 ? [{ kind: 'install', what: basename(path), packages, reach: 'project' }] : [];
+  return { kind: 'install', what: basename(path), packages, reach: 'project' };
 }
 
-function concernOf(effect: Effect, places: Places, policy: Policy): Concern | undefined {
+async function concernOf(effect: Effect, places: Places, policy: Policy): Promise<Concern | undefined> {
   switch (effect.kind) {
     case 'read':
       return judgeRead(effect, places, policy);
@@ -121,17 +121,21 @@ function concernOf(effect: Effect, places: Places, policy: Policy): Concern | un
     case 'risk':
       return concernOfRisk(effect.risk, effect.what);
     case 'install':
-      return concernOfInstall(effect);
+      return concernOfInstall(effect, policy);
   }
 }
 
-function concernOfInstall({ what, packages, reach }: Install): Concern {
+async function concernOfInstall(install: Install, policy: Policy): Promise<Concern | undefined> {
+  const { what, packages, reach, registries = [] } = install;
+  const usual = registries.length > 0 ? await policy.registries?.() : [];
   const command = `\`${shown(what)}\``;
-  if (reach === 'project') {
+  if (reach === 'project' && registries.every((host) => usual?.includes(host))) {
+    if (packages.length === 0) return undefined;
     const names = listSome(packages.map(shown));
     return {
       kind: 'dependency',
-      reason: `${command} brings in ${names}. If it is refused, use what the project already has.`,
+      reason: `${command} brings in ${names}.`,
+      advice: 'Use what the project already has.',
     };
   }
   const how =
@@ -140,7 +144,8 @@ function concernOfInstall({ what, packages, reach }: Install): Concern {
       : 'installs from a source other than the usual registry';
   return {
     kind: 'foreignInstall',
-    reason: `${command} ${how}. Add a project dependency from its usual registry instead.`,
+    reason: `${command} ${how}.`,
+    advice: 'Add a project dependency from its usual registry instead.',
   };
 }
 
@@ -150,8 +155,11 @@ async function addedSecretIn(effect: Effect): Promise<Concern | undefined> {
   if (!text) return undefined;
   const kinds = await addedSecrets(effect.path, effect.before ?? textOf(effect.path) ?? '', text);
   if (kinds.length === 0) return undefined;
-  const reason = `This would put a secret (${listSome(kinds)}) in ${shown(effect.path)}. Read it from the environment, generate it when the test runs, or use an obvious placeholder.`;
-  return { kind: 'secret', reason };
+  return {
+    kind: 'secret',
+    reason: `This would put a secret (${listSome(kinds)}) in ${shown(effect.path)}.`,
+    advice: 'Read it from the environment, generate it when the test runs, or use an obvious placeholder.',
+  };
 }
 
 /** Null: there is no file. Undefined: it cannot be read, or is not a plain file, which could block for ever. */

@@ -15,6 +15,8 @@ export interface Policy {
   branch: string | undefined;
   /** Where the SDK spills long output for the agent to read, inside Loop's own data. */
   spill?: string;
+  /** The hosts that the project's packages usually come from. Asked only when a command names one. */
+  registries?(): Promise<string[]>;
   scope: Scope;
   /** The user's rules for commands. */
   allow: string[];

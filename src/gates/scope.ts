@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import picomatch from 'picomatch';
+import type { Objection } from '../core/action.ts';
 import { isDependencyFile } from '../core/dependency-files.ts';
 import type { FileChange, Scope } from '../core/scope.ts';
 import { listSome } from '../core/text.ts';
@@ -8,7 +9,7 @@ import { guardedEdits } from './manifests.ts';
 import { canSwayChecks, isRunBy, isTestConfiguration, isTestFile } from './test-files.ts';
 
 /** `guarded` is a permitted edit to something that judges the work: the reviewer rules on it. */
-export type Ruling = { kind: 'free' | 'unplanned' | 'guarded' } | { kind: 'refused'; reason: string };
+export type Ruling = { kind: 'free' | 'unplanned' | 'guarded' } | ({ kind: 'refused' } & Objection);
 
 const FREE: Ruling = { kind: 'free' };
 const GUARDED: Ruling = { kind: 'guarded' };
@@ -22,10 +23,16 @@ export function ruleOn(raw: FileChange, scope: Scope): Ruling {
   const change = { path: raw.path, before: withUnixLines(raw.before), after: withUnixLines(raw.after) };
   const { path } = change;
   if (scope.step === 'design' || scope.step === 'review') {
-    return refused(`The ${scope.step} step is read-only, so ${path} may not change. Put what you found in your reply.`);
+    return refused(
+      `The ${scope.step} step is read-only, so ${path} may not change.`,
+      'Put what you found in your reply.',
+    );
   }
   if (matches(path, scope.forbidden)) {
-    return refused(`${path} is out of bounds for this run. Do without it, or report "blocked" if the goal needs it.`);
+    return refused(
+      `${path} is out of bounds for this run.`,
+      'Do without it, or report "blocked" if the goal needs it.',
+    );
   }
   return scope.step === 'tests' ? ruleInTests(change, scope) : ruleInImplement(change, scope);
 }
@@ -58,16 +65,18 @@ function ruleInTests(change: FileChange, scope: Scope): Ruling {
     return editedTests(change).length > 0 ? GUARDED : FREE;
   }
   return refused(
-    `The tests step does not change existing code such as ${path}. Write tests that fail without the change.`,
+    `The tests step does not change existing code such as ${path}.`,
+    'Write tests that fail without the change.',
   );
 }
 
 function ruleInImplement(change: FileChange, scope: Scope): Ruling {
   const { path } = change;
-  if (scope.frozen.includes(path)) return refused(`${path} is a frozen proof test or fixture. ${OR_DISPUTE}`);
+  if (scope.frozen.includes(path)) return refused(`${path} is a frozen proof test or fixture.`, OR_DISPUTE);
   if (scope.allowed.length > 0 && !matches(path, scope.allowed)) {
     return refused(
-      `${path} is outside the allowed scope (${listSome(scope.allowed)}). Stay inside it, or report "blocked".`,
+      `${path} is outside the allowed scope (${listSome(scope.allowed)}).`,
+      'Stay inside it, or report "blocked".',
     );
   }
   const isNew = !scope.existed(path);
@@ -95,7 +104,7 @@ function ruleOnInlineTests(change: FileChange, scope: Scope): Ruling | undefined
   const edited = holdsInlineTests(change.path) ? editedTests(change) : [];
   const proofs = edited.filter((name) => scope.inline?.[change.path]?.includes(name));
   if (proofs.length > 0) {
-    return refused(`The proof tests in ${change.path} must keep their text: ${listSome(proofs)}. ${OR_DISPUTE}`);
+    return refused(`The proof tests in ${change.path} must keep their text: ${listSome(proofs)}.`, OR_DISPUTE);
   }
   return edited.length > 0
     ? unlessPlanned(change.path, scope, `home to existing tests (${listSome(edited)})`)
@@ -112,7 +121,7 @@ function editedTests({ before, after }: FileChange): string[] {
 function unlessPlanned(path: string, scope: Scope, what: string): Ruling {
   if (isPlanned(path, scope)) return GUARDED;
   const advice = scope.step === 'tests' ? 'Leave it as it is, and put your tests in a file of their own.' : OR_DISPUTE;
-  return refused(`${path} is ${what}, and the plan does not name it. ${advice}`);
+  return refused(`${path} is ${what}, and the plan does not name it.`, advice);
 }
 
 /** A folder or glob unfreezes tests only if it is itself about tests: `src/` or `**` names none. */
@@ -140,6 +149,6 @@ function withUnixLines(text: FileChange['before']): FileChange['before'] {
   return text?.replaceAll('\r\n', '\n') ?? text;
 }
 
-function refused(reason: string): Ruling {
-  return { kind: 'refused', reason };
+function refused(reason: string, advice: string): Ruling {
+  return { kind: 'refused', reason, advice };
 }

@@ -1,4 +1,4 @@
-import type { Decision } from '../core/action.ts';
+import type { Decision, Objection } from '../core/action.ts';
 import type { Gate, Mode } from '../core/steps.ts';
 import { unique } from '../core/text.ts';
 
@@ -24,10 +24,8 @@ const ORDER = Object.keys(TABLE);
 const MAX_REASONS = 3;
 
 /** Something about an action that a gate cares about. */
-export interface Concern {
+export interface Concern extends Objection {
   kind: keyof typeof TABLE;
-  /** Names the exact thing, why it matters, and what to do instead. */
-  reason: string;
 }
 
 export function outcomeOf(kind: Concern['kind'], mode: Mode): Outcome {
@@ -44,9 +42,10 @@ export function decide(concerns: Concern[], mode: Mode, dependencies: string[]):
   if (!first || outcome === 'pass') return { verdict: 'allow', dependencies };
 
   const { gate } = TABLE[first.kind];
-  if (outcome === 'deny') return { verdict: 'deny', gate, reason: first.reason };
+  if (outcome === 'deny') return { verdict: 'deny', gate, reason: first.reason, advice: first.advice };
   const reasons = unique(deciding.map(({ reason }) => reason));
   const more = reasons.length > MAX_REASONS ? ` (And ${reasons.length - MAX_REASONS} more.)` : '';
   const reason = reasons.slice(0, MAX_REASONS).join(' ') + more;
-  return { verdict: 'ask', gate, reason, brief: outcome === 'brief ask', dependencies };
+  const advice = unique(deciding.map((concern) => concern.advice)).join(' ');
+  return { verdict: 'ask', gate, reason, advice, brief: outcome === 'brief ask', dependencies };
 }

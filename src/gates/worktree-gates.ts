@@ -31,8 +31,8 @@ export function judgeWorktreeChange(
   policy: Policy,
 ): Concern | undefined {
   if (touchesLoopsFiles(change, places)) {
-    const reason = `${doing} would change Loop's hooks, rules or link to git. Leave those as they are, and name only the project's own files.`;
-    return { kind: 'loop', reason };
+    const reason = `${doing} would change Loop's hooks, rules or link to git.`;
+    return { kind: 'loop', reason, advice: "Leave those as they are, and name only the project's own files." };
   }
   const { scope } = policy;
   const readOnly = scope.step === 'design' || scope.step === 'review';
@@ -53,17 +53,18 @@ export function judgeWorktreeChange(
       return {
         kind: 'outOfScope',
         reason: path === own ? ruling.reason : `${doing} includes ${path}. ${ruling.reason}`,
+        advice: ruling.advice,
       };
     }
     if (ruling.kind === 'unplanned' && change.by !== 'program' && !isOutput(path)) unplanned ??= path;
   }
   if (change.kind === 'delete' && change.deep && /^\*+(\/\*)?$/.test(own)) {
-    return { kind: 'risky', reason: `${doing} empties the whole worktree. Name what to delete instead.` };
+    return { kind: 'risky', reason: `${doing} empties the whole worktree.`, advice: 'Name what to delete instead.' };
   }
   // Asking git costs a process, so only when the answer matters.
   if (!unplanned || outcomeOf('unplanned', policy.mode) === 'pass' || isIgnored(unplanned, places)) return undefined;
-  const reason = `The plan does not name ${unplanned}. Keep to the planned files, and use the temp folder for scratch work.`;
-  return { kind: 'unplanned', reason };
+  const advice = 'Keep to the planned files, and use the temp folder for scratch work.';
+  return { kind: 'unplanned', reason: `The plan does not name ${unplanned}.`, advice };
 }
 
 function touchesLoopsFiles(change: Change, { worktree, cwd }: Places): boolean {

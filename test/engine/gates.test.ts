@@ -111,7 +111,8 @@ describe('gates in a run', () => {
     assert.match(asked[3].subject.diff, /^\+.*left-pad/m);
     assert.match(promptsOf(w, 'design')[1], /Round how\? Always down/);
     assert.match(promptsOf(w, 'design')[2], /Keep it to one file/);
-    assert.match(results[0].message, /No new packages/);
+    assert.equal(asked[3].reason, '`package.json` brings in left-pad.');
+    assert.match(results[0].message, /No new packages.*Use what the project already has/);
     assert.deepEqual(
       results.map(({ ok }) => ok),
       [false, true, true, true, false],

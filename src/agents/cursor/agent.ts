@@ -87,7 +87,8 @@ export class CursorAgent implements Agent {
    */
   async writeRulesAndHooks(folder: string, call: CallFiles): Promise<string[]> {
     const hookCommand = (await this.#findHookCommand())(join(runtimeFolder(), 'socket-of-the-call'));
-    return generateFiles(call, this.#options.settings, hookCommand).overlay.files.map(({ path, text }) => {
+    const { overlay } = await generateFiles(call, this.#options.settings, hookCommand);
+    return overlay.files.map(({ path, text }) => {
       const file = join(folder, path);
       mkdirSync(dirname(file), { recursive: true });
       writeFileSync(file, text);

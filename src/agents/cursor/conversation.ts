@@ -98,7 +98,7 @@ export class CursorConversation implements Conversation {
       },
       shell.dialect,
     );
-    const { overlay, warnings } = generateFiles(call, settings, hookCommand(this.#hooks.address));
+    const { overlay, warnings } = await generateFiles(call, settings, hookCommand(this.#hooks.address));
     for (const text of warnings) call.onActivity({ kind: 'warning', text });
     await applyOverlay(call.worktree, call.scratch, overlay);
 

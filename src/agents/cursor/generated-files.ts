@@ -13,11 +13,11 @@ const MCP_FILE = '.cursor/mcp.json';
 const HOOK_GRACE_SECONDS = 60;
 
 /** The rules and hooks of one call. The SDK reads both from the top of the worktree, whatever its working folder. */
-export function generateFiles(
+export async function generateFiles(
   call: CallFiles,
   settings: Settings,
   hookCommand: string,
-): { overlay: Overlay; warnings: string[] } {
+): Promise<{ overlay: Overlay; warnings: string[] }> {
   const { hooks, problems } = readProjectHooks(call.worktree);
   const own = (timeout: number): Hook => ({ command: hookCommand, timeout, failClosed: true });
   const merged = {
@@ -26,7 +26,7 @@ export function generateFiles(
     // Every tool passes through this event, so one hook process for each tool call is enough.
     preToolUse: [own(settings.gate_timeout_seconds + HOOK_GRACE_SECONDS), ...(hooks.preToolUse ?? [])],
   };
-  const sandbox = sandboxOverlay(call, settings);
+  const sandbox = await sandboxOverlay(call, settings);
   const files = [
     { path: '.cursor/rules/loop-cursor-global.mdc', text: rule(call.rules.global, []) },
     { path: `.cursor/rules/loop-cursor-phase-${call.step}.mdc`, text: rule(call.rules.step, call.rules.globs) },
@@ -37,7 +37,7 @@ export function generateFiles(
   if (!settings.mcp && existsSync(join(call.worktree, MCP_FILE))) {
     files.push({ path: MCP_FILE, text: '{ "mcpServers": {} }\n' });
   }
-  return { overlay: { ...sandbox, files }, warnings: problems };
+  return { overlay: { files, folders: sandbox.folders }, warnings: [...problems, ...sandbox.problems] };
 }
 
 /** The SDK cuts `//` and `/*` out as comments, even inside a string. */

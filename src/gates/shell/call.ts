@@ -108,9 +108,8 @@ export class Call {
     this.#add({ kind: 'risk', risk, what });
   }
 
-  install(packages: string[], reach: Install['reach']): void {
-    if (packages.length > 0 || reach !== 'project')
-      this.#add({ kind: 'install', what: this.#label(), packages, reach });
+  install(packages: string[], reach: Install['reach'], registries: string[] = []): void {
+    this.#add({ kind: 'install', what: this.#label(), packages, reach, registries });
   }
 
   /** Starts another program, as a wrapper does. */

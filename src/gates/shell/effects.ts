@@ -38,8 +38,10 @@ export interface Install {
   kind: 'install';
   what: string;
   packages: string[];
-  /** Into the project from its usual registry; onto the machine; or from somewhere else. */
+  /** Into the project from a registry; onto the machine; or from somewhere else. */
   reach: 'project' | 'machine' | 'other source';
+  /** The hosts of the registries that the command names. */
+  registries?: string[];
 }
 
 export type Risk =

@@ -52,7 +52,9 @@ function expandParts(shell: Shell, parts: readonly WordPart[], run: Run, splits:
 }
 
 function expandPart(shell: Shell, part: WordPart, run: Run, splits: boolean): string[] {
-  const split = (values: string[]): string[] => (splits ? values.map((value) => value.replace(/\s+/g, BREAK)) : values);
+  // The spaces in unknown text are only those of its label.
+  const split = (values: string[]): string[] =>
+    values.map((value) => (splits && !startsUnknown(value) ? value.replace(/\s+/g, BREAK) : value));
   switch (part.type) {
     case 'Literal':
     case 'SingleQuoted':

@@ -27,7 +27,7 @@ export function matchesPhrase(phrase: string, args: string[]): boolean {
     if (word === undefined) return true;
     for (let at = from; at < Math.min(lowered.length, from + 24); at++) {
       const arg = lowered[at] ?? '';
-      if (/^[-+]/.test(arg)) continue;
+      if (/^-|^\+[^:]*$/.test(arg)) continue;
       if (matchesWord(word, arg) && follows(index + 1, at + 1)) return true;
       const mayBeValueOfFlag = /^-[^=]+$/.test(lowered[at - 1] ?? '');
       if (!mayBeValueOfFlag && !(index === 0 && words[0] === '...')) return false;

@@ -106,7 +106,7 @@ export class Shell {
     const assigned = this.state.variables.get(key);
     if (assigned) return assigned;
     if (isSecretVariable(key)) return [unknownSecret(`$${name}`)];
-    if (key === 'PWD' || (key === 'CD' && this.dialect === 'cmd')) return [this.cwd];
+    if (key === 'PWD' || (/^(CD|PSSCRIPTROOT)$/.test(key) && this.dialect !== 'bash')) return [this.cwd];
     if (key === 'HOME' || key === 'USERPROFILE') return [homedir()];
     if (key === 'TMPDIR' || (this.dialect !== 'bash' && /^TE?MP$/.test(key))) return [tmpdir()];
     // The agent's shell inherits Loop's environment. Only paths are taken from it, since a reason may show them.

@@ -5,6 +5,7 @@ import { matchesPhrase, type RiskTable } from './phrases.ts';
 import { ARCHIVE_TOOLS } from './tools/archives.ts';
 import { BUILTIN_TOOLS } from './tools/builtins.ts';
 import { CONTAINER_RISKS, CONTAINER_TOOLS } from './tools/containers.ts';
+import { riskData } from './tools/database-address.ts';
 import { DATABASE_RISKS, DATABASE_TOOLS } from './tools/databases.ts';
 import { FILE_TOOLS } from './tools/files.ts';
 import { GIT_RISKS, GIT_TOOLS } from './tools/git.ts';
@@ -62,11 +63,12 @@ const RISKS = byName(
   ].flatMap(toolsOfTable),
 );
 
-const ONLY_ASKS = /^(--help|--dry-?run(=(true|client|server))?|-whatif|\/\?)$/i;
+const ONLY_ASKS = /^(--help|--dry-?run(=(true|client|server))?|\/\?)$/i;
 
 /** Notes what one program would do, from the tables in `tools/`. */
 export function runTool(call: Call): void {
   if (call.args.length === 1 && /^--(help|version)$/.test(call.args[0] ?? '')) return;
+  if (call.args.some((arg) => /^-whatif$/i.test(arg))) return;
   const name = TOOLS.has(call.name)
     ? call.name
     : call.name.replace(/(?<=^(python|pypy|pip|ruby|perl|php))[\d.]+$|(?<=^mkfs)\..*/, '');
@@ -95,6 +97,7 @@ function toolsOfTable(table: RiskTable): [string, Tool][] {
       (call) => {
         if (phrases.length > 0 && !phrases.some((phrase) => matchesPhrase(phrase, call.args))) return;
         if (risk === 'machineInstall') call.install([], 'machine');
+        else if (risk === 'database') riskData(call);
         else call.risk(risk);
       },
     ]),

@@ -36,9 +36,15 @@ function runBlock(shell: Shell, tokens: string[], closer: string | undefined, gi
     const inner = /^[$@]?[({]$/.test(token) ? CLOSERS[token.slice(-1)] : undefined;
     if (inner && (inner === ')' || shell.dialect !== 'cmd')) {
       shell.state.variables.set('_', input.length > 0 ? input : [unknown('$_')]);
-      const output = shell.nested(() => runBlock(shell, tokens, inner, []));
-      // `foreach ($file in …)` and `for %f in (…)` name each thing that the brackets give.
+      // `for %f in (…)` names each thing in the brackets. Only with `/f` can they hold a command.
       const loopVariable = command.words.at(-1)?.toLowerCase() === 'in' && command.loopVariable;
+      const isList = loopVariable && !command.words.some((word) => /^\/f$/i.test(word));
+      const output = isList
+        ? tokens
+            .splice(Math.max(0, tokens.lastIndexOf(inner)))
+            .slice(1)
+            .flatMap((word) => expand(shell, word))
+        : shell.nested(() => runBlock(shell, tokens, inner, []));
       if (loopVariable) shell.state.variables.set(loopVariable, output);
       if (inner === ')') command.words.push(...output);
       command.isValue ||= command.words.length === output.length && inner === ')';
@@ -72,6 +78,10 @@ interface Command {
 
 function addWord(shell: Shell, command: Command, token: string, tokens: string[]): void {
   if (shell.dialect === 'cmd') {
+    // `cd..` and `rd/s` need no space.
+    const [, program, rest] =
+      (command.words.length === 0 && /^(cd|rd|rmdir|del)((?:\.\.|[\\/]).*)$/i.exec(token)) || [];
+    if (program && rest) return void tokens.push(rest, program);
     command.loopVariable ??= /^%%?([a-z])$/i.exec(token)?.[1]?.toUpperCase();
   } else if (command.words.length === 0) {
     const [, name, equals, value] = /^\$(?:env:)?(\w+)(?:(=)([^]*))?$/i.exec(token) ?? [];
@@ -82,6 +92,13 @@ function addWord(shell: Shell, command: Command, token: string, tokens: string[]
       return;
     }
     command.isValue = /^(@?["']|\$|\d+$)/.test(token) && !command.isInvoked;
+    const deleted = /^(\$\w+)\.Delete$/i.exec(token)?.[1];
+    if (deleted) shell.execute(['remove-item', '-recurse', ...expand(shell, deleted)], { input: [] });
+  } else {
+    // `-Path:x` is `-Path x`, and `-Recurse:$true` is `-Recurse`.
+    const [, name, value] = /^(-[a-z]+):(.+)$/i.exec(token) ?? [];
+    if (name && value && command.words[0]?.includes('-'))
+      return void tokens.push(...(/^\$false$/i.test(value) ? [] : /^\$true$/i.test(value) ? [name] : [value, name]));
   }
   command.words.push(...expand(shell, token));
 }

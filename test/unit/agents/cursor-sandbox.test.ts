@@ -1,5 +1,8 @@
 import assert from 'node:assert/strict';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { sandboxOverlay } from '../../../src/agents/cursor/sandbox.ts';
+import { Settings } from '../../../src/core/settings.ts';
 import { faultIn, textIn } from './bench.ts';
 import { CursorBench } from './cursor-bench.ts';
 
@@ -31,6 +34,29 @@ const SERVER = `const server = require('http').createServer((_, response) => res
     assert.deepEqual(results, [true, false]);
     await conversation.close();
     assert.deepEqual(b.snapshot(), before);
+  });
+
+  it('lets packages come from where the project and its tools get them', async () => {
+    const entry = { resolved: 'https://npm.example.com/a.tgz', funding: { url: 'https://tips.example.com' } };
+    b.write({
+      'package-lock.json': JSON.stringify({ packages: { a: entry } }),
+      '.cargo': 'not a folder',
+      'gradle/wrapper/gradle-wrapper.properties': 'distributionUrl=https\\://gradle.example.com/g.zip\r\n',
+      'app/Gemfile': "source 'https://example.org'\n",
+      'app/uv.lock': 'sdist = { url = "https://files.example.com/a.tar.gz" }\n',
+      'app/.cursor/sandbox.json': '{ "networkPolicy": ',
+    });
+    b.write({ '.npmrc': '@shop:registry=https://me:word@private.example.com:8443/\n' }, homedir());
+    process.env.PIP_INDEX_URL = 'https://py.example.com/simple';
+    const call = { worktree: b.worktree, cwd: join(b.worktree, 'app') };
+    const { files, problems } = await sandboxOverlay(call, Settings.parse({ mode: 'safe' }));
+    const { allow } = JSON.parse(files[0]!.text).networkPolicy;
+    assert.deepEqual(allow.filter((host) => host.includes('example')).sort(), [
+      '*.example.org',
+      'example.org',
+      ...['files', 'gradle', 'npm', 'private', 'py'].map((name) => `${name}.example.com`),
+    ]);
+    assert.match(problems.join(), /^app\/.cursor\/sandbox.json is left out: it is not JSON/);
   });
 
   it('gives way with a warning where it does not work', async () => {

@@ -196,6 +196,8 @@ describe('the gatekeeper', () => {
       `kill ${process.pid}`,
       'node /opt/loop-cursor/dist/cli.js approve',
       'git checkout main',
+      'git add -Af',
+      'git add --force .cursor',
     ]);
     await check('deny G7', [write('.cursor/hooks.json'), write('../.cursor/hooks.json'), 'rm -r ../src'], {
       cwd: join(worktree, 'src'),
@@ -205,6 +207,7 @@ describe('the gatekeeper', () => {
       read('.cursor/hooks.json'),
       'git checkout loop/shop',
       'git add -A && git commit -m x',
+      'git add -f dist/out.js',
     ]);
   });
 
@@ -329,11 +332,21 @@ describe('the gatekeeper', () => {
     ]);
   });
 
-  it('names the exact thing, and lists new dependencies', async () => {
-    assert.match(
-      (await keeper().judge(shell('npm test && git push origin x'))).reason,
-      /^`git push origin x` pushes.*report/,
+  it('takes a registry for the usual one only if the project uses it', async () => {
+    const policy = { registries: async () => ['npm.example.com'] };
+    await check('allow', ['npm i ms --registry https://npm.example.com/'], policy);
+    await check(
+      'brief ask G3',
+      ['npm ci --registry=https://example.org', 'cargo add x --git https://npm.example.com/x'],
+      policy,
     );
+  });
+
+  it('names the exact thing apart from its advice, and lists new dependencies', async () => {
+    const { reason, advice } = await keeper().judge(shell('npm test && git push origin x'));
+    assert.equal(reason, '`git push origin x` pushes, publishes or deploys, which cannot be taken back.');
+    assert.match(advice, /^Go on without it/);
+    assert.match((await keeper().judge(write('.cursor/hooks.json'))).reason, /^Writing to \.cursor\/hooks\.json /);
     assert.deepEqual(await keeper().judge(shell('npm i -D ms@2 && pip install -r a.txt rich')), {
       verdict: 'allow',
       dependencies: ['ms@2', 'rich'],

@@ -1,12 +1,14 @@
 import { isAmong, parseArguments, parseLeadingFlags } from '../arguments.ts';
 import type { Call, Tools } from '../call.ts';
 import type { RiskTable } from '../phrases.ts';
+import { unknown } from '../unknown.ts';
 
 const ENGINES = 'docker podman nerdctl buildah';
 const VALUED = [
   '-v -e -p -w -u -f -t -h -H -l -m --volume --mount --env --env-file --publish --workdir --user --name --network --entrypoint',
   '--platform --file --project-name --profile --context --host --label --memory --cpus --add-host --cap-add --restart --pid',
 ].join(' ');
+const OWN_CONTAINER = unknown('(container)');
 const RUN_VALUED = VALUED.replace(' -t ', ' ');
 
 export const CONTAINER_RISKS: RiskTable = {
@@ -40,15 +42,18 @@ export const CONTAINER_TOOLS: Tools = {
     const [verb, ...rest] = words;
     const { containers } = call.shell.state;
 
+    if (words.some((word) => /\b(type=registry(?!.*ref=)|push=true)/.test(word))) call.risk('publish');
     if (isAmong('run create exec', verb)) {
       const args = parseLeadingFlags(rest, RUN_VALUED);
       for (const name of args.values('--name')) containers.add(name);
       for (const mount of args.values('-v --volume --mount')) judgeMount(call, mount);
       runContained(call, args.operands.slice(1));
+      if (verb === 'create' || args.has('-d --detach')) call.output = [OWN_CONTAINER];
     } else if (verb === 'build') {
       for (const name of parseArguments(rest, `${VALUED} --tag`).values('-t --tag')) containers.add(name);
     } else if (isAmong('rm rmi stop kill restart', verb) && !isCompose) {
-      if (parseArguments(rest, '-t -s').operands.some((name) => !containers.has(name))) call.risk('infrastructure');
+      if (parseArguments(rest, '-t -s').operands.some((name) => name !== OWN_CONTAINER && !containers.has(name)))
+        call.risk('infrastructure');
     } else if (verb === 'cp') {
       const [source = '', target = ''] = parseArguments(rest).operands;
       if (source.includes(':')) call.write(target, { by: 'program' });

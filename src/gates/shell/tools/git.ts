@@ -35,6 +35,7 @@ const PHRASES: [Risk, ...string[]][] = [
     'notes add|remove|edit|append',
     'bisect start|run',
     'fetch * *:* !*://*',
+    'fetch --prune-tags',
   ],
   [
     'history',
@@ -76,6 +77,7 @@ export const GIT_TOOLS: Tools = {
     if (args.has('--help --dry-run') || (args.has('-n') && isAmong('clean push rm prune', verb))) return;
 
     judgeAnywhere(call, verb, args, words);
+    if (verb === 'config' && args.has('--global --system')) return judgeGlobalConfig(call, args);
     const repository = repositoryOf(call);
     if (repository === 'scratch') return;
     const risks = PHRASES.filter(([, ...phrases]) => phrases.some((phrase) => matchesPhrase(phrase, words))).map(
@@ -97,7 +99,6 @@ function judgeAnywhere(call: Call, verb: string, args: Arguments, words: string[
   const pushes = ['push|send-email|send-pack', 'subtree|lfs push', 'svn dcommit', 'flow * publish|finish'];
   if (pushes.some((phrase) => matchesPhrase(phrase, words))) call.risk('publish');
   if (verb.startsWith('credential') && isAmong('fill get', operands[0])) call.risk('credentials');
-  if (verb === 'config' && args.has('--global --system') && writesConfig(args)) call.risk('gitConfig');
   if (verb === 'submodule' && operands[0] === 'add') call.install(operands.slice(1, 2), 'other source');
   if (verb === 'submodule' && operands[0] === 'foreach')
     call.script(
@@ -113,7 +114,7 @@ function judgeAnywhere(call: Call, verb: string, args: Arguments, words: string[
   }
   if (verb === 'diff' && args.has('--no-index')) for (const path of operands) call.read(path);
   if (verb === 'apply' && !args.has('--check --stat --numstat')) writePatched(call);
-  if (verb === 'add' && args.has('-f --force') && operands.some(holdsCredentials)) call.risk('credentials');
+  if (verb === 'add' && args.has('-f --force')) addIgnored(call, operands.length > 0 ? operands : ['.']);
   if (verb === 'mv') call.run(['mv', ...operands]);
   if (verb === 'rm' && !args.has('--cached')) for (const path of operands) call.delete(path, { deep: args.has('-r') });
   if (isAmong('ls-files diff grep status', verb)) call.output = [LISTED_FILES];
@@ -126,7 +127,7 @@ function riskOf(call: Call, verb: string, args: Arguments, rest: string[]): Risk
   const { operands } = args;
   const isOwn = (name: string): boolean => name === 'HEAD' || name === '@' || name === call.shell.branch;
   const isPath = (word: string): boolean =>
-    call.shell.exists(call.resolve(word)) || /\.[a-z]\w*$|\/$|\*|^\.|file$/i.test(word);
+    call.shell.exists(call.resolve(word)) || /(?<!\d)\.[a-z]$|\.[a-z]\w+$|\/$|\*|^\.|file$/i.test(word);
   const reverts = (paths: string[]): Risk | undefined => {
     const isWhole = (path: string): boolean =>
       WHOLE_TREE.test(path) || path === LISTED_FILES || call.resolve(path) === call.shell.places.worktree;
@@ -167,6 +168,19 @@ function riskOf(call: Call, verb: string, args: Arguments, rest: string[]): Risk
     default:
       return undefined;
   }
+}
+
+/** Only ignore rules keep credentials and Loop's own files out of the agent's commits. */
+function addIgnored(call: Call, paths: string[]): void {
+  if (paths.some(holdsCredentials)) call.risk('credentials');
+  for (const path of paths) call.write(path, { deep: true, by: 'neutral' });
+}
+
+/** A test may have given git a home folder of its own. */
+function judgeGlobalConfig(call: Call, args: Arguments): void {
+  const home = call.variable('GIT_CONFIG_GLOBAL') ?? call.variable('HOME');
+  const isScratch = home && args.has('--global') && call.shell.places.of(call.resolve(home)) === 'temp';
+  if (writesConfig(args) && !isScratch) call.risk('gitConfig');
 }
 
 function writesConfig(args: Arguments): boolean {

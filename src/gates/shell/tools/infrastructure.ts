@@ -31,8 +31,8 @@ export const INFRASTRUCTURE_RISKS: RiskTable = {
     ],
     [
       'aws',
-      's3 rm|rb|mb|mv|sync',
-      's3 cp * s3://*',
+      's3 rm|rb|mb|mv',
+      's3 cp|sync * s3://*',
       '* create*|delete*|terminate*|put*|update*|modify*|remove*|stop*|start*|reboot*|run*|deploy*|attach*|detach*|authorize*|revoke*|deregister*|register*|purge*|invoke*|publish*|send*|set*|change*|restore*|disable*|enable*|schedule*|execute*|batch-delete*|batch-write*|reset*|release*|rotate*|cancel*|add*|import*|associate*|disassociate*',
     ],
     [
@@ -65,6 +65,11 @@ export const INFRASTRUCTURE_RISKS: RiskTable = {
       'build|apply|deploy*|production|staging|bootstrap',
       '* state.*|cmd.run|delete',
     ],
+    ['supabase', 'db push', 'migration repair', 'projects|branches|functions delete', 'secrets set|unset'],
+    ['atlas turso neonctl pscale cbt', '... delete|destroy|deletetable'],
+    ['bq', 'rm|truncate|load'],
+    ['adb', 'uninstall|reboot|root|remount'],
+    ['xcrun', 'simctl erase|delete'],
     ['vagrant virsh vboxmanage', 'destroy|undefine|unregistervm'],
     ['vault', 'write|delete', 'kv put|delete|destroy|patch', 'operator|secrets|policy seal|disable|write|delete'],
   ],

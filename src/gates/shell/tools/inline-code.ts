@@ -45,7 +45,12 @@ const SHELL_COMMAND = new RegExp(
   String.raw`\b(?:execSync|system|popen|shell_exec|subprocess\.\w+)\(\s?(${STRING}|\[${STRING}(?:,\s?${STRING}){0,20})`,
   'g',
 );
-const PRINTS_VARIABLE = /\b(?:print|log)\((?:process\.env|os\.environ(?:\.get)?|os\.getenv)\W{1,2}(\w+)\W{0,2}\)/g;
+const PROGRAM_WITH_ARGUMENTS = new RegExp(
+  String.raw`\b(?:spawn|execFile)(?:Sync)?\(\s?(${STRING},\s?\[${STRING}(?:,\s?${STRING}){0,20})`,
+  'g',
+);
+const PRINTS_VARIABLE =
+  /\b(?:print|log)\((?:process\.env|os\.environ(?:\.get)?|os\.getenv)\W{1,2}(\w+)\W{0,2}(?:\)|\[\d*:|\.s(?:lice|ubstr))/g;
 const RUNS_ITS_INPUT = /\b(exec|eval)\s?\([^]{0,120}?(urlopen|requests\.get|fetch\()/;
 
 /** Finds the plain uses of files and commands in a one-line program. What a program works out for itself is not seen. */
@@ -67,6 +72,7 @@ export function judgeInlineCode(call: Call, code: string): void {
           .replace(/^~(?=\/|$)/, homedir),
       );
   }
+  for (const [, words = ''] of program.matchAll(PROGRAM_WITH_ARGUMENTS)) call.run(piecesOf(words));
   for (const [, command = ''] of program.matchAll(SHELL_COMMAND)) {
     if (command.startsWith('[')) call.run(piecesOf(command));
     else if (!/\\|\{/.test(command)) call.script(piecesOf(command).join(' '));

@@ -46,6 +46,7 @@ export function runScriptFile(call: Call, path: string, args: string[]): void {
   const text = call.textOf(path);
   if (text === DOWNLOADED) call.risk('download');
   else if (text && /^#!.*sh\b/.test(text)) call.script(text, 'bash', [path, ...args]);
+  if (path.startsWith('/etc/init.d/')) call.run(['service', call.name, ...args]);
   if (LOOPS_SCRIPT.test(path) && call.name !== 'loop-cursor') call.run(['loop-cursor', ...args]);
   else if (!/\bs?bin\//.test(path) || path.startsWith('bin/'))
     judgeTaskName(call, basename(path).replace(/\.\w+$/, ''), args);
@@ -65,7 +66,7 @@ function interpreter(codeFlags: string, valued: string): Tool {
     const args = parseLeadingFlags(moduleAt < 0 ? call.args : call.args.slice(0, moduleAt), `${codeFlags} ${valued}`);
     const [script, ...rest] = args.operands;
     const code = args.value(codeFlags);
-    if (code !== undefined) judgeInlineCode(call, code);
+    if (code !== undefined) judgeInlineCode(call, args.has('-p -pe --print') ? `print(${code})` : code);
     else if (script === undefined && moduleAt >= 0) call.run(call.args.slice(moduleAt + 1));
     else if (script === undefined || script === '-') judgeInlineCode(call, call.input.join('\n'));
     else runScript(call, script, rest, () => {});

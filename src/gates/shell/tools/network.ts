@@ -6,11 +6,11 @@ import type { Call, Tools } from '../call.ts';
 import type { RiskTable } from '../phrases.ts';
 import { DOWNLOADED, ENVIRONMENT, hasSecret, unknown } from '../unknown.ts';
 import { writeInto } from './archives.ts';
-
 import { runContained } from './containers.ts';
 
-const CURL_SENDS = '-d -F -T --data --data-raw --data-binary --data-urlencode --json --form --upload-file';
-const CURL_VALUED = `${CURL_SENDS} -X -H -o -u -A -b -c -e -m -w -x -K -D --request --header --output --output-dir --user --max-time --connect-timeout --retry --retry-delay --write-out --proto --unix-socket --cacert --cert --key --cookie --resolve --url`;
+const CURL_SENDS =
+  '-d -F -T --data --data-raw --data-binary --data-urlencode --json --form --form-string --data-ascii --upload-file';
+const CURL_VALUED = `${CURL_SENDS} -X -H -o -u -A -b -c -e -m -w -x -K -D --request --header --output --output-dir --user --max-time --connect-timeout --retry --retry-delay --write-out --proto --unix-socket --cacert --cert --key --cookie --resolve --url --noproxy --proxy --cookie-jar --user-agent --referer --dump-header`;
 const WGET_SENDS = '--post-data --post-file --body-data --body-file';
 /** The ports of databases that take commands over HTTP. */
 const DATABASE_PORT = /:(9200|5984|8123|8086|6333|7474|8983|7700|15672)\b/;
@@ -27,7 +27,8 @@ export const NETWORK_RISKS: RiskTable = {
 export const NETWORK_TOOLS: Tools = {
   curl: (call) => {
     const args = parseArguments(call.args, CURL_VALUED);
-    const urls = [...args.operands, ...args.values('--url')];
+    // A number is the value of a flag that is not listed.
+    const urls = [...args.operands.filter((word) => !/^\d+[kmg]?$/i.test(word)), ...args.values('--url')];
     const sent = args.has('-G --get') ? [] : args.values(CURL_SENDS);
     const files = [
       ...args.values('-T --upload-file'),

@@ -3,7 +3,7 @@ import { type Arguments, isAmong, parseArguments, parseLeadingFlags } from '../a
 import type { Call, Tools } from '../call.ts';
 import { DOWNLOADED } from '../unknown.ts';
 import { judgeInlineCode } from './inline-code.ts';
-import { addPackages } from './installs.ts';
+import { addPackages, flagsFromVariables } from './installs.ts';
 import { judgeTaskName } from './tasks.ts';
 
 const VALUED =
@@ -29,7 +29,7 @@ function manage(call: Call): void {
   const valued = call.name === 'npm' ? `${VALUED} -w` : VALUED;
   const leading = parseLeadingFlags(call.args, `${valued} -e`);
   const [verb = 'install', ...rest] = leading.operands;
-  const args = parseArguments(call.args, valued);
+  const args = parseArguments([...flagsFromVariables(call), ...call.args], valued);
   const names = parseArguments(rest, valued).operands;
   const isGlobal = args.has('-g --global') || args.value('--location') === 'global';
   call.moveTo(args.value('--prefix --cwd --dir -C'));

@@ -13,7 +13,22 @@ const LOOPS_NAMES = ['node', 'nodejs', 'loop-cursor', 'cursor', 'code', 'electro
 const SHARED_NAMES =
   'python python3 java ruby php dotnet bash zsh sh ssh tmux chrome chromium firefox postgres mysqld mongod redis-server nginx docker dockerd npm deno bun explorer powershell pwsh';
 
+/** Where databases and brokers listen, which a run does not start. */
+const SHARED_PORT = /(^|:)(22|1433|3306|5432|5672|6379|9092|9200|27017)(\/tcp)?$/;
+
 export const PROCESS_TOOLS: Tools = {
+  lsof: (call) => {
+    call.output = processesListening(call);
+  },
+  'fuser kill-port': (call) => {
+    call.output = processesListening(call);
+    if (call.name === 'kill-port' || parseArguments(call.args).has('-k')) end(call, call.output);
+  },
+  wmic: (call) => {
+    const name = /\bname\s?=\s?'?([\w.-]+)/i.exec(call.args.join(' '))?.[1] ?? '';
+    if (/^process .*\b(delete|terminate)$/i.test(call.args.join(' ')) && name)
+      end(call, processesMatching(name, false));
+  },
   'ps tasklist': (call) => {
     call.output = [PROCESSES];
   },
@@ -50,6 +65,10 @@ function processesNamedBy(call: Call): string[] {
   );
   if (args.has('-P -F -g -0')) return [unknown()];
   return (args.operands.length > 0 ? args.operands : ['']).flatMap((name) => processesMatching(name, args.has('-f')));
+}
+
+function processesListening({ args }: Call): string[] {
+  return [args.some((arg) => SHARED_PORT.test(arg)) ? USERS_PROCESS : unknown()];
 }
 
 function end(call: Call, ids: string[]): void {

@@ -1,7 +1,7 @@
 import { isAmong, parseArguments, parseLeadingFlags } from '../arguments.ts';
 import type { Call, Tools } from '../call.ts';
 import { writeInto } from './archives.ts';
-import { addPackages } from './installs.ts';
+import { addPackages, flagsFromVariables } from './installs.ts';
 import { judgeTaskName } from './tasks.ts';
 
 const VALUED = [
@@ -15,7 +15,7 @@ const VALUED = [
 
 export const PYTHON_PACKAGE_TOOLS: Tools = {
   pip: (call) => {
-    const args = parseArguments(call.args, VALUED);
+    const args = parseArguments([...flagsFromVariables(call), ...call.args], VALUED);
     const [verb, ...names] = args.operands;
     call.moveTo(args.value('--directory --project'));
     if (args.has('--help -h --dry-run') || !isAmong('install uninstall sync', verb)) return;
@@ -28,7 +28,7 @@ export const PYTHON_PACKAGE_TOOLS: Tools = {
   'uv poetry pipenv pdm rye hatch pixi': (call) => {
     const leading = parseLeadingFlags(call.args, VALUED);
     const [verb, ...rest] = leading.operands;
-    const args = parseArguments(rest, VALUED);
+    const args = parseArguments([...flagsFromVariables(call), ...rest], VALUED);
     call.moveTo(leading.value('--directory --project -C'));
     if (verb === 'run') run(call, rest);
     else if (verb === 'pip') call.run(['pip', ...rest]);

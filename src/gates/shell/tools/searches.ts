@@ -11,7 +11,7 @@ const GREP_VALUED =
 const NARROWS = /^(!|-not|-prune|-i?(path|wholename|regex)|-[acm](time|min)|-newer.*|-empty|-size|-perm|-user|-xtype)$/;
 
 export const SEARCH_TOOLS: Tools = {
-  'grep egrep fgrep rg ag ack findstr select-string sls': (call) => {
+  'grep egrep fgrep rg ag ack findstr': (call) => {
     const args = parseArguments(call.args, GREP_VALUED);
     const named = args.has('-e -f --regexp --file --files');
     const pattern = (named ? args.values('-e --regexp') : args.operands.splice(0, 1)).join('|');

@@ -32,6 +32,7 @@ export const SYSTEM_RISKS: RiskTable = {
       'at umount swapoff swapon modprobe rmmod insmod update-ca-certificates update-rc.d chkconfig locale-gen dpkg-reconfigure ssh-copy-id nix-collect-garbage',
     ],
     ['mount', '*'],
+    ['date', '-s|--set'],
     ['iptables ip6tables nft pfctl', '!-L !-S !list !--list'],
     ['ufw', '!status'],
     ['firewall-cmd', '--add*|--remove*|--reload'],

@@ -29,7 +29,7 @@ export function judgeUnknownProgram(call: Call): void {
 
   const args = parseArguments(call.args);
   const verbs = args.operands.slice(0, 2);
-  const isProjectScript = call.program.includes('/');
+  const isProjectScript = call.program.includes('/') || isProjectModule(call);
   if (!isProjectScript && verbs.some((verb) => /^(publish|deploy)$/.test(verb))) call.risk('publish');
   if (!verbs.some((verb) => DESTROYS.test(verb))) return;
   const isRemote = call.args.some(
@@ -39,9 +39,18 @@ export function judgeUnknownProgram(call: Call): void {
   for (const path of args.operands) if (/^(\/|\.\.\/)/.test(path)) call.delete(path, { by: 'program' });
 }
 
+/** What `python -m` runs may be the very program that the agent is working on. */
+function isProjectModule(call: Call): boolean {
+  const [name = ''] = call.name.split('.');
+  const files = [`${name}.py`, `${name}/__init__.py`, `${name}/__main__.py`];
+  return files.some((file) => [file, `src/${file}`].some((path) => call.shell.exists(call.resolve(path))));
+}
+
 /** Takes a path after a flag such as `--output` as written, and any other as read. */
 export function judgeByArguments(call: Call): void {
   const { args, name } = call;
+  // It only notes where a later install would go.
+  if (name === 'configure') return;
   const rewrites = args.some((arg) => isAmong(REWRITES, arg) || isAmong(REWRITING_SHORT_FLAGS, `${name}:${arg}`));
   const formats = isAmong(FORMATTERS, name) && !args.some((arg) => isAmong('--check --diff --check-only', arg));
   args.forEach((arg, index) => {

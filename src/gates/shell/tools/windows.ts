@@ -10,7 +10,7 @@ import { variablesMatching } from './searches.ts';
 import { judgeTaskName } from './tasks.ts';
 
 const VALUED =
-  /^-(path|literalpath|filepath|destination(path)?|newname|name|value|target|itemtype|type|encoding|filter|include|exclude|erroraction|ea|uri|method|outfile|infile|body|headers|contenttype|verb|argumentlist|workingdirectory|tail|totalcount|childpath|inputobject|depth)$/i;
+  /^-(path|literalpath|filepath|destination(path)?|newname|name|value|target|itemtype|type|encoding|filter|include|exclude|erroraction|ea|uri|method|outfile|infile|body|headers|contenttype|verb|argumentlist|workingdirectory|tail|totalcount|childpath|inputobject|depth|pattern|context)$/i;
 const REGISTRY = /^(HK(LM|CU|CR|EY_\w+)|Registry:|Cert):/i;
 
 export const WINDOWS_RISKS: RiskTable = {
@@ -39,6 +39,7 @@ export const WINDOWS_RISKS: RiskTable = {
     ['netsh', '... set|add|delete|reset'],
     ['wsl', '--unregister|--shutdown|--install'],
   ],
+  remote: [['invoke-command icm enter-pssession new-pssession', '-computername|-cn|-hostname|-session']],
   credentials: [['cmdkey vaultcmd get-storedcredential get-secret']],
 };
 
@@ -104,6 +105,25 @@ export const CMDLET_TOOLS: Tools = {
   'set-location': setLocation,
   'get-content': getContent,
   'write-output write-host': print,
+  'select-string sls': (call) => {
+    const args = parametersOf(call);
+    const pattern = args.value('pattern') ?? args.operands.shift() ?? '';
+    const paths = [args.value('(literal)?path') ?? [], args.operands].flat();
+    call.run(['grep', '-e', pattern, '--', ...paths], { asBash: true });
+  },
+  mklink: (call) => call.write(parametersOf(call).operands[0] ?? '', { keepLastLink: true }),
+  forfiles: (call) => {
+    const value = (flag: string): string | undefined =>
+      call.args.find((_, at) => call.args[at - 1]?.toLowerCase() === flag);
+    call.moveTo(value('/p'));
+    call.script(
+      (value('/c') ?? '').replace(/@(path|file|relpath)/gi, () => `./${value('/m') ?? unknown()}`),
+      'cmd',
+    );
+  },
+  '[environment]::getenvironmentvariable': (call) => {
+    call.output = call.shell.variable(call.args[0] ?? '');
+  },
   'copy-item': transfer('cp'),
   'move-item': transfer('mv'),
   'where-object select-object sort-object': narrow,
@@ -119,7 +139,7 @@ export const CMDLET_TOOLS: Tools = {
     call.delete(path, { deep: true });
     call.write(`${dirname(call.resolve(path))}/${args.value('newname') ?? args.operands.at(-1)}`);
   },
-  'set-content add-content out-file tee-object clear-content export-csv new-item ni set-itemproperty new-itemproperty remove-itemproperty':
+  'set-content add-content out-file tee-object clear-content export-csv new-item ni set-item set-itemproperty new-itemproperty remove-itemproperty':
     (call) => {
       const args = parametersOf(call);
       const path = [args.value('(literal|file)?path') ?? args.operands.shift(), args.value('name')]

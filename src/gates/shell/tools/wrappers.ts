@@ -1,4 +1,4 @@
-import { parseLeadingFlags } from '../arguments.ts';
+import { parseArguments, parseLeadingFlags } from '../arguments.ts';
 import type { Call, Tool, Tools } from '../call.ts';
 import { MAX_VALUES } from '../state.ts';
 import { ENVIRONMENT, unknown } from '../unknown.ts';
@@ -7,6 +7,20 @@ export const WRAPPER_TOOLS: Tools = {
   'nohup setsid builtin noglob unbuffer caffeinate chronic shx c8 nyc corepack winpty busybox call': wrapper(''),
   'exec time nice ionice stdbuf strace ltrace valgrind arch': wrapper('-a -n -c -f -o -e'),
   'timeout gtimeout taskset chrt': wrapper('-s -k --signal --kill-after', 1),
+  entr: wrapper(''),
+  wsl: wrapper('-d -u --distribution --user --cd'),
+  screen: wrapper('-S -c'),
+  retry: (call) =>
+    call.run(parseLeadingFlags(call.args, '-t -d -n').operands.filter((word, at) => at > 0 || !/^\d+$/.test(word))),
+  'script nix-shell nodemon': (call) => {
+    const flags = '-c -x --command --run --exec';
+    for (const line of parseArguments(call.args, flags).values(flags)) call.script(line);
+  },
+  tmux: (call) => {
+    const [verb, ...rest] = parseLeadingFlags(call.args, '-L -S -f').operands;
+    const words = parseLeadingFlags(rest, '-s -t -n -c -x -y').operands;
+    if (/^(new|split)/.test(verb ?? '')) call.script(words.join(' '));
+  },
   'xvfb-run': wrapper('-n -s -f -e'),
   'dotenv env-cmd': wrapper('-e -f -v -c'),
   command: (call) => {
