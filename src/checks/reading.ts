@@ -1,4 +1,6 @@
 import type { Invocation } from './invocation.ts';
+import { ava } from './readers/ava.ts';
+import { bun } from './readers/bun.ts';
 import { cargo } from './readers/cargo.ts';
 import { go } from './readers/go.ts';
 import { jest } from './readers/jest.ts';
@@ -12,7 +14,7 @@ import { tap } from './readers/tap.ts';
 import { unittest } from './readers/unittest.ts';
 import { vitest } from './readers/vitest.ts';
 
-const READERS: Reader[] = [tap, nodeSpec, mocha, jest, vitest, pytest, unittest, go, cargo, maven];
+const READERS: Reader[] = [tap, nodeSpec, mocha, jest, vitest, ava, bun, pytest, unittest, go, cargo, maven];
 const MAX_REPORTS = 10_000;
 const MAX_LANES = 1000;
 const MAX_REPEATS = 100;

@@ -269,7 +269,7 @@ describe('setup that the user gave', () => {
   });
 
   it("takes this platform's key from a file as people save it", () => {
-    const text = '\uFEFF{\r\n// Ours\r\n"setup-worktree": ["a"], "setup-worktree-unix": ["b", "c",],}';
+    const text = '\uFEFF{\r\n// Ours\r\n"setup-worktree": ["a"], "setup-worktree-unix": [" b\u00a0", "c",],}';
     assert.deepEqual(setupOf({ [FILE]: text }), { source: 'worktrees.json', commands: ['b', 'c'] });
   });
 

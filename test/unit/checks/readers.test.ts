@@ -165,6 +165,29 @@ const RECORDINGS: Record<string, Expected> = {
   'go-filtered': { is: 'no-tests 0/0/0' },
   'go-absent': { is: 'missing 0/0/0' },
 
+  'ava-pass': { is: 'passed 1/0/0', passing: ['is free'] },
+  'ava-fail': {
+    is: 'failed 3/2/2',
+    failing: ['takes ten percent', 'takes'],
+    skipping: ['taxes', 'known bug'],
+    passing: ['adds', 'rounds (to cents)', 'is free'],
+    says: /990[^]*no refunds/,
+  },
+  'ava-load': { is: 'unloaded 1/0/0', unloaded: ['test/load.test.js'], says: /Cannot find module/ },
+  'ava-hook': { is: 'unloaded 0/0/0', unloaded: ['before function'], says: /hook broke/ },
+  'ava-filtered': { is: 'no-tests 0/0/0' },
+
+  'bun-pass': { is: 'passed 1/0/0', passing: ['test/pass.test.js › is free'] },
+  'bun-fail': {
+    is: 'failed 22/2/2',
+    failing: IN_FILE.failing,
+    skipping: inside('test/fail.test.js', SKIPPING),
+    says: /takes ten percent[^]*990[^]*no refunds/,
+  },
+  'bun-load': { is: 'unloaded 1/0/0', ...JS_LOAD },
+  'bun-exit': { is: 'no-tests 0/0/0' },
+  'bun-filtered': { is: 'no-tests 0/0/0' },
+
   'cargo-pass': {
     is: 'passed 4/0/0',
     passing: ['cart › adds', ...inside('pass', ['tests::adds', 'tests::refuses', 'pass/src/lib.rs - total'])],
