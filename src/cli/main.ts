@@ -31,6 +31,7 @@ function withCommand(args: string[]): string[] {
 }
 
 async function main(args: string[]): Promise<void> {
+  if (process.versions.bun) return (await import('./on-node.ts')).restartOnNode(args);
   if (RUNNING.includes(args[0] ?? '')) beginStartUp();
   const program = new Command('loop-cursor')
     .description('Give an agent a goal, and come back to a branch with evidence that Loop gathered itself.')

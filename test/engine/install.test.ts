@@ -3,7 +3,10 @@ import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { execa } from 'execa';
+import { condaPackage } from '../../scripts/conda.mjs';
+import { programsOnPath } from '../../src/system/environment.ts';
 import { npmAccess } from '../rig/home.ts';
+import { tries } from '../rig/scripts.ts';
 import { scenario, type World } from '../rig/world.ts';
 
 const ROOT = resolve(import.meta.dirname, '../..');
@@ -31,6 +34,25 @@ describe('the CLI, installed outside its checkout', () => {
     for (const args of [['init'], ['add', '--all'], ['commit', '--message=Source']]) w.git('-C', source, ...args);
 
     await installAndRun(w, `git+${pathToFileURL(source).href}`);
+  });
+});
+
+describe('the CLI, started with Bun', () => {
+  let bun;
+  before(async function () {
+    if (process.platform === 'win32') this.skip();
+    this.timeout(120_000);
+    // CI must have it. Elsewhere there may be no micromamba to fetch it with.
+    const missing = (error) => (process.env.CI ? Promise.reject(error) : this.skip());
+    bun = programsOnPath('bun')[0] ?? join(await condaPackage('bun', '1.3').catch(missing), 'bin/bun');
+  });
+
+  scenario('runs the SDK on Node', async (w) => {
+    w.project();
+    w.command[0] = bun;
+    const results = tries(w, (turn) => turn.shell('ps -o args= -p $PPID'));
+    w.assertComplete(await w.goal(), 'verified');
+    assert.match(JSON.stringify(results), /node --no-warnings \S+sdk-process\.cjs/);
   });
 });
 

@@ -29,8 +29,7 @@ export async function findNode(setting: string | undefined): Promise<NodeRuntime
       { fix: 'node' },
     );
   }
-  const host = process.versions.bun ? [] : [process.execPath];
-  for (const path of unique([...host, ...programsOnPath('node')])) {
+  for (const path of unique([process.execPath, ...programsOnPath('node')])) {
     const found = await probe(path);
     if (found) return found;
   }
