@@ -1,5 +1,6 @@
 import { printable } from '../../core/text.ts';
-import { type Leaf, leavesOf, spanOf } from './tree.ts';
+import { CODE_SPAN } from './inline.ts';
+import { type Leaf, leavesOf } from './tree.ts';
 
 /** A Markdown file as a flat outline. Lines count from 1, as in the file. */
 export interface Document {
@@ -22,7 +23,7 @@ const BULLET = /^(?:[•◦▪‣·●]\s*|[-*+–]\s+|-(?=[A-Z[`])|\d{1,3}[.)]\
 const DELIMITER_ROW = /^(?=.*\|)(?=.*-)[-:|\s]+$/;
 const RULE = /^\s*([-*_=])(?:\s*\1){2,}\s*$/;
 const FOLDING_TAG = /^<\/?(details|summary)\b.*>$/;
-const ERASED = '\ufdd1';
+const CODE_OR_COMMENT = new RegExp(`${CODE_SPAN.source}|<!--[^]*?(?:-->|$)`, 'g');
 
 export function readMarkdown(saved: string): Document {
   const text = printable(saved)
@@ -30,24 +31,22 @@ export function readMarkdown(saved: string): Document {
     .replace(/[\u00a0\u2007\u202f]/g, ' ')
     .replace(FRONT_MATTER, (matter) => matter.replace(/.+/g, ''));
   const leaves = leavesOf(text);
-  const masked = maskComments(text, leaves);
-  const hashed = leaves.some(
-    ({ node, line, lastLine }) => node.type === 'heading' && node.depth > 1 && line === lastLine,
-  );
+  const lines = text.split('\n');
+  for (const leaf of leaves) {
+    if (leaf.kind === 'code' || !leaf.text.includes('<!--')) continue;
+    const typed = withoutComments(lines.slice(leaf.line - 1, leaf.lastLine).join('\n'), leaf.kind);
+    for (const [index, line] of typed.split('\n').entries()) lines[leaf.line - 1 + index] = line;
+    leaf.text = withoutComments(leaf.text, leaf.kind);
+  }
+  const hashed = leaves.some((leaf) => leaf.kind === 'heading' && leaf.level > 1 && leaf.line === leaf.lastLine);
   const blocks = leaves.flatMap((leaf, index) => {
-    const source = masked.slice(leaf.start, leaf.end).replaceAll(ERASED, '');
-    if (leaf.node.type === 'heading') return headingBlocks(leaf, leaf.node.depth, source, hashed);
-    if (leaf.node.type !== 'code') return textBlocks(leaf, source.split('\n'));
-    const { line, lastLine, depth, node } = leaf;
-    const fenced = /^(```|~~~)/.test(source);
+    if (leaf.kind === 'heading') return headingBlocks(leaf, hashed);
+    if (leaf.kind !== 'code') return textBlocks(leaf, leaf.opensItem);
     // A list that is indented under its heading is still a list.
-    if (!fenced && leaves[index - 1]?.node.type === 'heading' && /^([-*+]|\d+[.)])\s/.test(node.value)) {
-      return readMarkdown(node.value).blocks.map((block) => movedDown(block, line - 1));
-    }
-    const language = node.lang?.toLowerCase().replace(/\W/g, '') ?? '';
-    return [{ kind: 'code', line, lastLine, depth, text: node.value, language, fenced } satisfies Block];
+    const isList = !leaf.fenced && leaves[index - 1]?.kind === 'heading' && /^([-*+]|\d+[.)])\s/.test(leaf.text);
+    return isList ? readMarkdown(leaf.text).blocks.map((block) => movedDown(block, leaf.line - 1)) : [leaf];
   });
-  return { lines: masked.replaceAll(ERASED, '').split('\n'), blocks };
+  return { lines, blocks };
 }
 
 /** How far in a block lies. Headings lie further out than all text, and so below zero. */
@@ -66,37 +65,24 @@ export function textBetween({ lines }: Document, first: number, last: number): s
     .trim();
 }
 
-function maskComments(text: string, leaves: Leaf[]): string {
-  const pieces: string[] = [];
-  let done = 0;
-  for (const leaf of leaves) {
-    const shift = leaf.start - spanOf(leaf.node).start;
-    for (const node of 'children' in leaf.node ? leaf.node.children : [leaf.node]) {
-      if (node.type !== 'html') continue;
-      const { start, end } = spanOf(node);
-      const html = text.slice(start + shift, end + shift);
-      const masked = html.replace(/<!--[^]*?(?:-->|$)/g, (comment) => comment.replace(/[^\n]/g, ERASED));
-      pieces.push(text.slice(done, start + shift), masked);
-      done = end + shift;
-    }
-  }
-  return pieces.join('') + text.slice(done);
+/** Keeps the line breaks. A comment that is never closed is one only at the start of a block. */
+function withoutComments(text: string, kind: Leaf['kind']): string {
+  return text.replace(CODE_OR_COMMENT, (found) => {
+    const isComment = found.startsWith('<') && (found.endsWith('-->') || kind === 'comment');
+    return isComment ? found.replace(/.+/g, '') : found;
+  });
 }
 
-function headingBlocks(leaf: Leaf, level: number, source: string, hashed: boolean): Block[] {
-  const { line, lastLine, depth } = leaf;
-  const lines = source.split('\n').slice(0, line === lastLine ? 1 : -1);
-  const text = lines
-    .join(' ')
-    .replace(/^#+|\s#+\s*$/g, '')
-    .trim();
+function headingBlocks(leaf: Extract<Leaf, { kind: 'heading' }>, hashed: boolean): Block[] {
+  const { line, lastLine, level } = leaf;
+  const text = leaf.text.trim();
   // Text with a rule right under it is a heading to Markdown, but seldom to its writer.
-  const ruled = line < lastLine && (lines.length > 1 || (level === 2 && (hashed || /\.$|^(\S+\s+){5}/.test(text))));
-  return ruled ? textBlocks(leaf, lines) : [{ kind: 'heading', line, lastLine, depth, text, level }];
+  const ruled = line < lastLine && (text.includes('\n') || (level === 2 && (hashed || /\.$|^(\S+\s+){5}/.test(text))));
+  return ruled ? textBlocks(leaf, false) : [{ ...leaf, text }];
 }
 
-function textBlocks(leaf: Leaf, source: string[]): Block[] {
-  const lines = source.map((line) => (leaf.quoted ? line.replace(/^[\s>]+/, '') : line).trim());
+function textBlocks(leaf: Leaf, opensItem: boolean): Block[] {
+  const lines = leaf.text.split('\n').map((line) => line.trim());
   let header: string[] | undefined;
   return lines.flatMap((typed, index): Block[] => {
     if (!typed || [DELIMITER_ROW, RULE, FOLDING_TAG].some((pattern) => pattern.test(typed))) return [];
@@ -109,7 +95,7 @@ function textBlocks(leaf: Leaf, source: string[]): Block[] {
     }
     const text = typed.replace(BULLET, '');
     if (text !== typed) return [{ kind: 'text', ...place, depth: leaf.depth + 1, text, starts: 'item' }];
-    return [{ kind: 'text', ...place, text, starts: index > 0 ? 'nothing' : leaf.opensItem ? 'item' : 'paragraph' }];
+    return [{ kind: 'text', ...place, text, starts: index > 0 ? 'nothing' : opensItem ? 'item' : 'paragraph' }];
   });
 }
 

@@ -1,90 +1,72 @@
-import type { Code, Heading, Html, Nodes, Paragraph } from 'mdast';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import MarkdownIt from 'markdown-it';
 import { LoopError } from '../../core/errors.ts';
 
-/** A node that holds text, with its place in the whole file. */
-export interface Leaf {
-  node: Code | Heading | Html | Paragraph;
-  /** Offsets in the text. */
-  start: number;
-  end: number;
+/** A node of the syntax tree that holds text, with its place in the file. */
+export type Leaf = {
+  /** As typed, less the marks of the lists and quotes that hold it. */
+  text: string;
   line: number;
   lastLine: number;
   /** How many list items hold it. */
   depth: number;
-  opensItem: boolean;
-  quoted: boolean;
-}
+} & (
+  | { kind: 'heading'; level: number }
+  | { kind: 'paragraph' | 'comment'; opensItem: boolean }
+  | { kind: 'code'; language: string; fenced: boolean }
+);
 
-export class OversizedBlock extends LoopError {
+export class TooDeeplyNested extends LoopError {
   readonly line: number;
 
   constructor(line: number) {
-    super('input', `The list item or quote at line ${line} is too long or too deeply nested to read. Split it up.`);
+    super('input', `The list item or quote at line ${line} is too deeply nested to read. Flatten it.`);
     this.line = line;
   }
 }
 
-const WINDOW = 2000;
-const MAX_BLOCK_CHARACTERS = 64_000;
-const MAX_NESTING = 40;
-// Text is taken from the source, so that `__tests__/` is not made bold.
-const BLOCKS_ONLY = { disable: { null: ['attention', 'labelStartImage', 'labelStartLink', 'labelEnd', 'definition'] } };
+const MAX_NESTING = 60;
 // To Markdown, a template's `<goal>` opens HTML that swallows the headings after it. Only comments stay HTML.
 const HIDDEN_BRACKET = '\ufdd0';
 
-/** The parser's time grows with the square of its input, so it gets a few whole blocks at a time. */
+// Only blocks are parsed, so that `__tests__/` is not made bold.
+const parser = new MarkdownIt({ html: true }).disable(['inline', 'reference', 'table']);
+
 export function leavesOf(source: string): Leaf[] {
-  const lastCommentEnd = source.lastIndexOf('-->');
-  const text = source.replace(/<(!--)?/g, (opener: string, dashes: string | undefined, at: number) =>
-    dashes && (at < lastCommentEnd || source[at - 1] === '\n') ? opener : HIDDEN_BRACKET + opener.slice(1),
-  );
+  const tokens = parser.parse(source.replace(/<(?!!--)/g, HIDDEN_BRACKET), {});
   const leaves: Leaf[] = [];
-  for (let start = 0, line = 1, size = WINDOW; start < text.length; ) {
-    const piece = windowAt(text, start, size);
-    const tree = fromMarkdown(piece, { extensions: [BLOCKS_ONLY] });
-    const nodes = tree.children.flatMap((node): Nodes[] => (node.type === 'list' ? node.children : [node]));
-    const last = nodes.at(-1);
-    const full = size >= MAX_BLOCK_CHARACTERS && nodes.length === 1;
-    if (full && (last?.type === 'listItem' || last?.type === 'blockquote')) throw new OversizedBlock(line);
-    const mayCut = start + piece.length === text.length || (full && last?.type === 'paragraph' && piece.endsWith('\n'));
-    if (!mayCut && nodes.length === 1) {
-      size *= 2;
-      continue;
+  let depth = 0;
+  for (const [index, { type, map, level, tag, info, content }] of tokens.entries()) {
+    const [before, lastLine] = map ?? [0, 0];
+    if (map && level > MAX_NESTING) throw new TooDeeplyNested(before + 1);
+    const holding = (text = tokens[index + 1]?.content ?? ''): Omit<Leaf, 'kind'> => ({
+      text: text.replaceAll(HIDDEN_BRACKET, '<').replace(/\n$/, ''),
+      line: before + 1,
+      lastLine,
+      depth,
+    });
+    const opensItem = tokens[index - 1]?.type === 'list_item_open';
+    switch (type) {
+      case 'list_item_open':
+        depth++;
+        break;
+      case 'list_item_close':
+        depth--;
+        break;
+      case 'heading_open':
+        leaves.push({ kind: 'heading', level: Number(tag.slice(1)), ...holding() });
+        break;
+      case 'paragraph_open':
+        leaves.push({ kind: 'paragraph', opensItem, ...holding() });
+        break;
+      case 'html_block':
+        leaves.push({ kind: 'comment', opensItem, ...holding(content) });
+        break;
+      case 'fence':
+      case 'code_block': {
+        const language = info.trim().split(/\s/, 1).join('').toLowerCase().replace(/\W/g, '');
+        leaves.push({ kind: 'code', language, fenced: type === 'fence', ...holding(content) });
+      }
     }
-    // The last block may go on past the window, so the next window starts with it.
-    const unfinished = mayCut ? undefined : nodes.pop();
-    for (const node of nodes) collect(node, { start, line, depth: 0, opensItem: false, quoted: false }, leaves, 0);
-    const read = unfinished ? piece.slice(0, piece.lastIndexOf('\n', spanOf(unfinished).start) + 1) : piece;
-    start += read.length;
-    line += read.split('\n').length - 1;
-    size = WINDOW;
   }
   return leaves;
-}
-
-export function spanOf({ position }: Nodes): { start: number; end: number } {
-  return { start: position?.start.offset ?? 0, end: position?.end.offset ?? 0 };
-}
-
-function windowAt(text: string, start: number, size: number): string {
-  const lineEnd = text.indexOf('\n', start + size) + 1 || text.length;
-  return text.slice(start, Math.min(lineEnd, start + 2 * size));
-}
-
-function collect(node: Nodes, at: Omit<Leaf, 'node' | 'end' | 'lastLine'>, leaves: Leaf[], nesting: number): void {
-  const line = at.line + (node.position?.start.line ?? 1) - 1;
-  if (nesting > MAX_NESTING) throw new OversizedBlock(line);
-  if (node.type === 'code' || node.type === 'heading' || node.type === 'html' || node.type === 'paragraph') {
-    if (node.type === 'code') node.value = node.value.replaceAll(HIDDEN_BRACKET, '<');
-    const { start, end } = spanOf(node);
-    const lastLine = at.line + (node.position?.end.line ?? 1) - 1;
-    leaves.push({ ...at, node, start: at.start + start, end: at.start + end, line, lastLine });
-  } else if ('children' in node) {
-    const isItem = node.type === 'listItem';
-    const inner = { ...at, depth: at.depth + (isItem ? 1 : 0), quoted: at.quoted || node.type === 'blockquote' };
-    for (const [index, child] of node.children.entries()) {
-      collect(child, { ...inner, opensItem: isItem && index === 0 }, leaves, nesting + 1);
-    }
-  }
 }

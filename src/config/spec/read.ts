@@ -2,7 +2,7 @@ import type { Spec } from '../../core/brief.ts';
 import { plural } from '../../core/text.ts';
 import { readMarkdown } from '../markdown/document.ts';
 import { SECTION_NAMES, type Section, type SectionName, sectionsOf } from '../markdown/sections.ts';
-import { OversizedBlock } from '../markdown/tree.ts';
+import { TooDeeplyNested } from '../markdown/tree.ts';
 import { type Problem, slotIn, slotProblem } from './problem.ts';
 import { readScope } from './scope.ts';
 import { readTermination } from './termination.ts';
@@ -30,7 +30,7 @@ export function readSpec(text: string): SpecReading {
   try {
     return readSections(sectionsOf(readMarkdown(text)));
   } catch (error) {
-    if (!(error instanceof OversizedBlock)) throw error;
+    if (!(error instanceof TooDeeplyNested)) throw error;
     return { ...readSections([]), problems: [{ line: error.line, message: error.message }] };
   }
 }

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import * as fc from 'fast-check';
-import { fromMarkdown } from 'mdast-util-from-markdown';
+import MarkdownIt from 'markdown-it';
 import { code, fenced, literal } from '../../../src/core/markdown.ts';
 import { designSections, readReply } from '../../../src/core/reply.ts';
 import { DesignReport, ImplementReport, reviewReport, testsReport } from '../../../src/core/reports.ts';
@@ -136,14 +136,15 @@ describe('text in Markdown', () => {
       '1. ',
       '---',
     );
-    const kinds = (node) => [node.type, ...(node.children ?? []).flatMap(kinds)];
+    const parser = new MarkdownIt('commonmark');
+    const kinds = (token) => [token.type, ...(token.children ?? []).flatMap(kinds)];
     const property = fc.property(fc.array(pieces), (parts) => {
       const text = parts.join('');
       const found = [literal(text), code(`a${text}`), fenced(text)].flatMap((markdown) =>
-        kinds(fromMarkdown(markdown)),
+        parser.parse(markdown, {}).flatMap(kinds),
       );
       assert.deepEqual(
-        found.filter((kind) => !['root', 'paragraph', 'text', 'inlineCode', 'code'].includes(kind)),
+        found.filter((kind) => !/^(paragraph_\w+|inline|text|softbreak|code_inline|fence)$/.test(kind)),
         [],
       );
     });
