@@ -5,7 +5,7 @@ import { LoopError } from '../core/errors.ts';
 import { type Finding, newRun, type Source } from '../core/state.ts';
 import { listSome, plural } from '../core/text.ts';
 import { holdsSecret } from '../gates/audits.ts';
-import { takeLock } from '../store/lock.ts';
+import { type Lock, takeLock } from '../store/lock.ts';
 import { newRunFolder } from '../store/runs.ts';
 import { readUserFile } from '../system/files.ts';
 import { gitPath, isWithin } from '../system/paths.ts';
@@ -50,6 +50,7 @@ export async function startRun(host: Host, request: RunRequest): Promise<RunHand
 
   const folder = newRunFolder(project.checkout);
   const agents = new Agents(host.key, settings);
+  let lock: Lock | undefined;
   try {
     const checked = agents.check();
     checked.catch(() => {});
@@ -94,12 +95,13 @@ export async function startRun(host: Host, request: RunRequest): Promise<RunHand
       base: start.base,
       findings: notices.filter((text) => text !== false).map((text): Finding => ({ kind: 'notice', text })),
     });
-    const lock = await takeLock(folder);
+    lock = await takeLock(folder);
     for (const { name, content } of attachments) folder.write(`attachments/${name}`, content);
     folder.save(state);
     await clearOldWorktrees(project.checkout, settings.keep_days);
     return own({ folder, lock, repository, agents, state, isResumed: false }, host);
   } catch (error) {
+    lock?.release();
     await agents.cursor.dispose();
     throw error;
   }

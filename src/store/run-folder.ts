@@ -51,9 +51,10 @@ export class RunFolder {
       try {
         return this.read('state.json.bak');
       } catch {
+        const cause = oneLine(damage instanceof z.ZodError ? z.prettifyError(damage) : messageOf(damage));
         throw new LoopError(
           'failure',
-          `${this.file('state.json')} and its backup are damaged: ${oneLine(damage instanceof z.ZodError ? z.prettifyError(damage) : messageOf(damage))}`,
+          `${this.file('state.json')} and its backup are damaged (${cause}). Copy the newest file in savepoints/ over it.`,
         );
       }
     }

@@ -56,6 +56,9 @@ const OWN_ENVIRONMENT = {
   GIT_CONFIG: undefined,
 };
 
+/** Of a ref that it could not write, git does not give the cause. */
+const DISK_FULL = /No space left on device|Dis[kc] quota exceeded|Out of diskspace|couldn't write '.*\.lock'/i;
+
 const PROCESS_OPTIONS = {
   encoding: 'buffer',
   stripFinalNewline: false,
@@ -155,7 +158,7 @@ export class Git {
     this.#context.signal?.throwIfAborted();
     if (!result.failed) return;
     const stderr = decode(result.stderr);
-    if (/No space left on device|Dis[kc] quota exceeded|Out of diskspace/i.test(stderr)) {
+    if (DISK_FULL.test(stderr)) {
       const cause = gitFailure(args, stderr);
       throw Object.assign(new LoopError('failure', 'The disk is full. Free some space.', { cause }), {
         code: 'ENOSPC',

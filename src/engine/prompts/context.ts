@@ -26,6 +26,7 @@ export function contextSummary(state: RunState, criteria: Criterion[] = state.de
 /** What the user has said beside the goal. */
 export function standingOrders(state: RunState): string {
   const spec = state.source.kind === 'spec' ? state.source.spec : undefined;
+  const plan = state.source.kind === 'plan' && state.source.path;
   const labelled = (label: string, entries: string[] = []): string[] =>
     entries.length > 0 ? [`${label}: ${entries.join('; ')}`] : [];
   const terms = [
@@ -34,6 +35,7 @@ export function standingOrders(state: RunState): string {
     ...labelled('Also required, as judged by the reviewer', spec?.rubric),
     ...labelled('Success means', spec?.success ? [spec.success] : []),
     ...labelled('When stuck, report "blocked". The user asks', spec?.escalation ? [oneLine(spec.escalation, 600)] : []),
+    ...labelled('Their whole plan, to read for context', plan ? [fromFolder(state, plan)] : []),
   ];
   return section('From the user', bullets([...terms, ...state.guidance]));
 }
