@@ -79,7 +79,6 @@ const REMEDIES: Partial<Record<`${string} ${Diagnosis['status']}`, Remedy>> = {
   'git failed': 'git',
   'node failed': 'node',
   'sdk warning': 'settings',
-  'key failed': 'key',
   'model failed': 'model',
   'setup warning': 'settings',
   'checks warning': 'settings',
@@ -102,9 +101,10 @@ async function examine(loop: Loop, depth: Parameters<typeof doctor>[1]): Promise
     .showQuickPick(items, { title: 'Loop: Doctor', placeHolder })
     .then((item) => item && offerFix(item.diagnosis));
 
-  function offerFix({ name, status, detail }: Diagnosis): void {
+  function offerFix({ name, status, detail, needsKey }: Diagnosis): void {
     if (status === 'ok') return;
-    const buttons = buttonsFor(REMEDIES[`${name} ${status}`], () => loop.attempt(() => examine(loop, depth)));
+    const remedy = needsKey ? 'key' : REMEDIES[`${name} ${status}`];
+    const buttons = buttonsFor(remedy, () => loop.attempt(() => examine(loop, depth)));
     notify(status === 'failed' ? 'error' : 'warning', detail, buttons);
   }
 }
