@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { uptime } from 'node:os';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
@@ -9,7 +9,7 @@ import { codeOf } from '../core/errors.ts';
 import { unique } from '../core/text.ts';
 import { projectDataFolder } from '../system/paths.ts';
 import type { Repository } from './repository.ts';
-import { readSharedFiles, SharedFiles, undoSharedChanges, unlessGone } from './shared-files.ts';
+import { lastSharedChange, readSharedFiles, SharedFiles, undoSharedChanges, unlessGone } from './shared-files.ts';
 
 /** One setup's effect so far. It is on disk, for other runs and for the owner that follows a kill. */
 const Journal = z.object({
@@ -22,6 +22,8 @@ const Journal = z.object({
 type Journal = z.infer<typeof Journal>;
 
 const WATCH_INTERVAL_MS = 50;
+/** How long after the watcher's last look a killed setup may still have written. */
+const UNWATCHED_MS = 1000;
 const LONGEST_SETUP_MS = 6 * 3600 * 1000;
 
 /**
@@ -48,11 +50,12 @@ export async function guardSetup<T>(
   };
   save(journal);
 
-  // After a kill, only what was seen here is undone: a later change may be the user's.
+  // After a kill, only what changed while this looked on is undone: a later change may be the user's.
   const watcher = setInterval(() => {
     try {
       const after = readSharedFiles(repository.commonDir);
       if (!isDeepStrictEqual(after, journal.after)) save({ ...journal, after });
+      utimesSync(file, new Date(), new Date());
     } catch {
       // The save after setup reports it.
     }
@@ -69,12 +72,21 @@ export async function guardSetup<T>(
 export async function undoEndedSetups(repository: Repository): Promise<string[]> {
   const journals = readJournals(journalFolder(repository));
   if ([...journals.values()].some(isRunning)) return [];
+  const { commonDir } = repository;
+  const effects = [...journals].map(([file, { pid, before, after }]) => ({
+    before,
+    after: pid !== null && isUnchangedSinceKill(commonDir, file) ? readSharedFiles(commonDir) : after,
+  }));
   const undone: string[] = [];
-  for (const { before, after } of journals.values()) {
-    undone.push(...(await undoSharedChanges(repository.commonDir, before, after)));
-  }
+  for (const { before, after } of effects) undone.push(...(await undoSharedChanges(commonDir, before, after)));
   for (const file of journals.keys()) rmSync(file, { force: true });
   return undone;
+}
+
+/** If so, the files themselves tell what setup did, with the last writes that the watcher had no time to see. */
+function isUnchangedSinceKill(commonDir: string, journalFile: string): boolean {
+  const lastLook = statSync(journalFile, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  return lastSharedChange(commonDir) <= lastLook + UNWATCHED_MS;
 }
 
 function journalFolder({ commonDir }: Repository): string {

@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -30,6 +31,13 @@ export type SharedFiles = z.infer<typeof SharedFiles>;
 export function readSharedFiles(commonDir: string): SharedFiles {
   const config = unlessGone(() => readFileSync(join(commonDir, 'config'), 'base64')) ?? '';
   return { config, hooks: Object.fromEntries(readHooks(join(commonDir, 'hooks'), '')) };
+}
+
+/** When the config or any hook was last written, made or deleted. */
+export function lastSharedChange(commonDir: string): number {
+  const hooks = unlessGone(() => readdirSync(join(commonDir, 'hooks'), { recursive: true, encoding: 'utf8' })) ?? [];
+  const paths = ['config', 'hooks', ...hooks.map((path) => join('hooks', path))];
+  return Math.max(...paths.map((path) => unlessGone(() => lstatSync(join(commonDir, path)).ctimeMs) ?? 0));
 }
 
 /** Undoes what changed from `before` to `after`, wherever nobody has changed it since. Returns what it undid. */

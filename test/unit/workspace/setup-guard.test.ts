@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Repository } from '../../../src/workspace/repository.ts';
 import { guardSetup, undoEndedSetups } from '../../../src/workspace/setup-guard.ts';
 import { posixOnly, project, useSandbox } from './project.ts';
@@ -72,22 +73,35 @@ describe('the guard around setup', () => {
     assert.deepEqual(shared(), before);
   });
 
-  it("undoes a killed owner's setup, and none of the user's later edits", async () => {
-    const { user, repository } = await open();
+  /** Kills the owner `afterMs` past its setup's writes. With 0, the watcher has had no turn. */
+  function killInSetup(user, afterMs) {
     const source = (name) => JSON.stringify(new URL(`../../../src/workspace/${name}.ts`, import.meta.url));
     const script = `
+      import { execSync } from 'node:child_process';
       import { writeFileSync } from 'node:fs';
       import { setTimeout } from 'node:timers/promises';
       import { Repository } from ${source('repository')};
       import { guardSetup } from ${source('setup-guard')};
-      const repository = await Repository.open('.', 'run');
-      await guardSetup(repository, async () => {
-        for (const key of ['setup.a', 'setup.b']) await repository.git.run(['config', key, 'setup']);
+      await guardSetup(await Repository.open('.', 'run'), async () => {
+        for (const key of ['setup.a', 'setup.b']) execSync('git config ' + key + ' setup');
         for (const name of ['a', 'b']) writeFileSync('.git/hooks/' + name, 'setup');
-        await setTimeout(200);
+        if (${afterMs}) await setTimeout(${afterMs});
         process.kill(process.pid, 'SIGKILL');
       });`;
-    await once(spawn(process.execPath, ['--input-type=module', '-e', script], { cwd: user.path }), 'exit');
+    return once(spawn(process.execPath, ['--input-type=module', '-e', script], { cwd: user.path }), 'exit');
+  }
+
+  it('undoes what setup wrote in the instant before a kill', async () => {
+    const { user, repository, shared, before } = await open();
+    await killInSetup(user, 0);
+    await undoEndedSetups(repository);
+    assert.deepEqual(shared(), before);
+  });
+
+  it("undoes a killed owner's setup, and none of the user's later edits", async () => {
+    const { user, repository } = await open();
+    await killInSetup(user, 200);
+    await sleep(1100);
     user.git('config', 'setup.b', 'mine');
     user.git('config', 'setup.c', 'mine');
     user.write({ '.git/hooks/b': 'mine' });
