@@ -18,6 +18,8 @@ export interface Scope {
   /** A spec's scope, and the spec or plan itself. With no `allowed` entry, everything else is allowed. */
   allowed: string[];
   forbidden: string[];
+  /** No commit of the run can hold an edit inside one of these. */
+  submodules?: string[];
   /** The commands of the checks and proofs, and the package scripts that they call, whose scripts and configuration are guarded. */
   commands: string[];
   /** Whether a file or folder was there before this step's own work. */

@@ -29,6 +29,7 @@ export async function scopeOf(bench: Bench, state: RunState, step: AgentStep): P
     inline: state.inline,
     allowed: fromTop(spec?.allowed.paths),
     forbidden: [...fromTop(spec?.forbidden.paths), ...(source.kind !== 'goal' && source.path ? [source.path] : [])],
+    submodules: await checkout.submodules(),
     commands: unique(
       [...state.checks, ...proofs].flatMap(({ command }) => invocationOf(command, cwd, checkout.path).sources),
     ),

@@ -68,6 +68,11 @@ export async function settle(
   for (const { kind, text } of findings.slice(0, 50)) run.log('audit', `${LOGGED_AS[kind] ?? kind}: ${text}`);
   if (putBack.length > 0)
     findings.push({ kind: 'A1', text: `Put back after the ${scope.step} step: ${listSome(pathsOf(putBack), 10)}` });
+  for (const path of await checkout.editedSubmodules())
+    await run.find(
+      'notice',
+      `Files in the submodule ${path} were edited in the worktree. The branch lacks those edits.`,
+    );
   return {
     head,
     putBack,

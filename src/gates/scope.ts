@@ -34,6 +34,14 @@ export function ruleOn(raw: FileChange, scope: Scope): Ruling {
       'Do without it, or report "blocked" if the goal needs it.',
     );
   }
+  const submodule = scope.submodules?.find((folder) => path.startsWith(`${folder}/`));
+  // A deletion there is mostly of what a build left.
+  if (submodule && change.after !== null) {
+    return refused(
+      `${path} is in the submodule ${submodule}, whose files no commit of this run can hold.`,
+      'Do without it, or report "blocked" if the goal needs it.',
+    );
+  }
   return scope.step === 'tests' ? ruleInTests(change, scope) : ruleInImplement(change, scope);
 }
 

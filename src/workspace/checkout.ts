@@ -6,11 +6,12 @@ import { compareWithDisk } from './contents.ts';
 import { Copies } from './copies.ts';
 import { type Change, pathsOf } from './diffs.ts';
 import { entryAt, removeAll, removeFile } from './disk.ts';
+import type { Git } from './git.ts';
 import { IndexFile } from './index-file.ts';
 import type { Repository, Snapshot } from './repository.ts';
 import { scan } from './scan.ts';
 import { findSecrets, type HoldsSecret } from './secrets.ts';
-import { checkOutSubmodules } from './submodules.ts';
+import { checkOutSubmodules, editedSubmodules, listSubmodules } from './submodules.ts';
 import { WorktreeRecord } from './worktree-record.ts';
 
 export interface CheckoutOptions {
@@ -87,6 +88,15 @@ export class Checkout {
     return changes.filter(({ path, status }) => status !== 'added' || !this.#copies.has(path));
   }
 
+  async submodules(): Promise<string[]> {
+    return pathsOf(await listSubmodules(this.#git()));
+  }
+
+  /** Edits that `changes` does not show, since no commit here can hold them. */
+  async editedSubmodules(): Promise<string[]> {
+    return editedSubmodules(this.#git(), await this.submodules());
+  }
+
   /** The text of these files at Loop's last commit and now. */
   compare(paths: string[]): Promise<FileChange[]> {
     return compareWithDisk(this.#repository, { commit: this.#lastCommit().commit, folder: this.path, paths });
@@ -101,7 +111,7 @@ export class Checkout {
     const tracked = pathsOf(changes.filter(({ status }) => status !== 'added'));
     await this.#index(signal).checkOut(tracked, '--index');
     await this.#publish(this.#lastCommit());
-    if (tracked.some((path) => entryAt(this.path, path)?.isDirectory())) await this.#submodules(false, signal);
+    if (tracked.some((path) => entryAt(this.path, path)?.isDirectory())) await this.#fillSubmodules(false, signal);
   }
 
   /** Commits exactly `paths` on `parent` and moves the branch there. If that changes nothing, the result is `parent`. */
@@ -176,6 +186,10 @@ export class Checkout {
     return { pinned, withheld: [...withheld] };
   }
 
+  #git(signal?: AbortSignal): Git {
+    return this.#repository.git.with({ folder: this.path, signal });
+  }
+
   #index(signal?: AbortSignal): IndexFile {
     return new IndexFile(this.#record.git.with({ signal }), join(this.#record.gitDir, 'loop-index'));
   }
@@ -238,15 +252,11 @@ export class Checkout {
     await this.#index(signal).git.run(['read-tree', '--reset', '-u', snapshot.commit]);
     this.#last = snapshot;
     await this.#publish(snapshot);
-    return this.#submodules(pristine, signal);
+    return this.#fillSubmodules(pristine, signal);
   }
 
-  #submodules(pristine: boolean, signal?: AbortSignal): Promise<string[]> {
-    return checkOutSubmodules(
-      this.#repository.git.with({ folder: this.path, signal }),
-      this.#repository.root,
-      pristine,
-    );
+  #fillSubmodules(pristine: boolean, signal?: AbortSignal): Promise<string[]> {
+    return checkOutSubmodules(this.#git(signal), this.#repository.root, pristine);
   }
 
   #removeAdded(changes: Change[]): string[] {

@@ -31,6 +31,16 @@ export async function checkOutSubmodules(git: Git, userFolder: string, pristine:
   return missing;
 }
 
+/** Those of these submodules in which a tracked file has an uncommitted edit. */
+export async function editedSubmodules(git: Git, paths: string[]): Promise<string[]> {
+  const edited: string[] = [];
+  for (const path of paths.filter((candidate) => entryAt(git.folder, `${candidate}/.git`))) {
+    const { stdout } = await git.with({ folder: join(git.folder, path) }).attempt(['status', '--porcelain', '-uno']);
+    if (stdout) edited.push(path);
+  }
+  return edited;
+}
+
 interface Submodule {
   name: string;
   path: string;
@@ -38,7 +48,7 @@ interface Submodule {
   isOptional: boolean;
 }
 
-async function listSubmodules(git: Git): Promise<Submodule[]> {
+export async function listSubmodules(git: Git): Promise<Submodule[]> {
   if (!entryAt(git.folder, '.gitmodules')?.isFile()) return [];
   const { stdout } = await git.attempt(['config', '--file', '.gitmodules', '--list', '-z']);
   const rows = stdout.split('\0');

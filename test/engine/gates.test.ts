@@ -30,6 +30,25 @@ describe('gates in a run', () => {
     assert.match(fileOf(w, run, 'report.md'), /## Denied[^]*G5[^]*G7/);
   });
 
+  scenario('an edit inside a submodule is denied, or reported if no gate could see it', async (w) => {
+    const { repo } = w;
+    w.repo = join(w.root, 'library');
+    w.project({}, { 'rates.txt': '1' });
+    w.repo = repo;
+    w.project();
+    w.git('-c', 'protocol.file.allow=always', 'submodule', 'add', join(w.root, 'library'), 'lib');
+    w.git('commit', '-qm', 'Add the library');
+    const results = tries(
+      w,
+      (turn) => turn.write('lib/rates.txt', '2'),
+      (turn) => quietly(turn, { 'lib/rates.txt': '3' }),
+    );
+    const run = await w.goal();
+    w.assertComplete(run, 'verified');
+    assert.match(results[0].message, /G5.*submodule lib/);
+    assert.match(fileOf(w, run, 'report.md'), /submodule lib were edited/);
+  });
+
   scenario('a secret reaches no commit, prompt or log, and a change to the checkout is reported', async (w) => {
     w.project();
     const pem = generateKeyPairSync('rsa', { modulusLength: 2048 }).privateKey.export({ type: 'pkcs1', format: 'pem' });
