@@ -9,6 +9,14 @@ permissions:
   contents: read
 
 jobs:
+  audit:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          persist-credentials: false
+      - run: npm audit --omit=dev
+
   test:
     strategy:
       fail-fast: false
