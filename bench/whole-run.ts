@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { globSync } from 'node:fs';
 import { join } from 'node:path';
 import { quote } from '../src/system/shell.ts';
 import { TESTS } from '../test/rig/shop.ts';
@@ -15,7 +16,15 @@ export async function measure(): Promise<Figure[]> {
       let floors = 0;
       return compare(
         3,
-        () => timed(async () => w.assertComplete(await w.goal(), 'verified')),
+        async () => {
+          const ms = await timed(async () => w.assertComplete(await w.goal(), 'verified'));
+          // The clean checkout is deleted after the result is handed over, which must not slow the floor.
+          await w.until(
+            'the clean checkout is gone',
+            () => globSync('{,Library/}loop-worktrees/*/*/clean/*', { cwd: w.home }).length === 0,
+          );
+          return ms;
+        },
         () => timed(() => floor(w, join(w.root, `floor-${++floors}`))),
       );
     });
