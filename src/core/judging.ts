@@ -147,8 +147,11 @@ export function causeOf(run: CheckResult): string {
   }
 }
 
+/** A warning is not why a command failed, whatever its words. */
 function tellingLine(run: CheckResult): string {
   const lines = run.excerpt.split('\n').filter((line) => line.trim());
-  const line = lines.find((one) => /error\b.*:|not found|missing|cannot|no such/i.test(one)) ?? lines.at(-1);
+  const isWarning = (one: string): boolean => /^\W*(npm )?(warn|\w*warning)\b|: \w*warning\b/i.test(one);
+  const tells = (one: string): boolean => /error\b.*:|\berr_\w|not found|missing|cannot|no such/i.test(one);
+  const line = lines.find((one) => tells(one) && !isWarning(one)) ?? lines.at(-1);
   return line ? ` (${oneLine(line)})` : '';
 }

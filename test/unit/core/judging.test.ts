@@ -1,9 +1,23 @@
 import assert from 'node:assert/strict';
-import { judgeBefore, judgeCheck, judgeProof } from '../../../src/core/judging.ts';
+import { causeOf, judgeBefore, judgeCheck, judgeProof } from '../../../src/core/judging.ts';
 import { checkRun as run } from '../../rig/states.ts';
 
 const OLD_FAILURE = run('failed', { passed: 3, failing: ['old'] });
 const KNOWN = { baseline: [OLD_FAILURE], passing: null, isNew: true, claimed: [], source: '' };
+
+describe('the cause of a failure', () => {
+  for (const [warning, error] of [
+    ['[WARN] The metadata of a is missing a field', '[ERR_PNPM_FETCH_404] GET b'],
+    ['npm warn deprecated a: cannot be used', 'npm error Missing script: "test"'],
+    ['a.py:3: DeprecationWarning: missing b', 'ValueError: c'],
+    ['warning: no such flag', 'error[E0425]: b'],
+  ]) {
+    it(`is not "${warning}"`, () => {
+      const excerpt = [warning, error, 'Done in 1s'].join('\n');
+      assert.equal(causeOf(run('failed', null, { excerpt })), `failed with exit code 1 (${error})`);
+    });
+  }
+});
 
 describe('a check', () => {
   for (const [name, origin, baseline, now, expected] of [
