@@ -5,7 +5,9 @@ import { clip, printable } from '../core/text.ts';
 import type { RunFolder } from './run-folder.ts';
 
 const LOG = 'events.jsonl';
-const TAIL_BYTES = 256 * 1024;
+/** Nearly every line is far shorter. */
+const LINE_BYTES = 2 * MAX_EVENT_TEXT;
+const LEAST_TAIL_BYTES = 256 * 1024;
 
 export function appendEvent(folder: RunFolder, event: RunEvent): void {
   appendFileSync(folder.file(LOG), `${JSON.stringify(event)}\n`);
@@ -18,7 +20,7 @@ export function mendLog(folder: RunFolder): void {
 
 /** The last events, at a cost that does not grow with the log. */
 export function recentEvents(folder: RunFolder, count: number): RunEvent[] {
-  const lines = tailOf(folder, TAIL_BYTES).split('\n');
+  const lines = tailOf(folder, Math.max(LEAST_TAIL_BYTES, count * LINE_BYTES)).split('\n');
   return lines
     .slice(-count - 1)
     .flatMap(parseLine)

@@ -35,6 +35,15 @@ describe('stored runs', () => {
     }
   });
 
+  scenario('give as many of their last events as are asked for', async (w) => {
+    w.project();
+    const { folder } = store(w, 'v1/stopped');
+    const line = (at) => `${JSON.stringify({ at, kind: 'say', text: 'x'.repeat(1000) })}\n`;
+    folder.write('events.jsonl', Array.from({ length: 1000 }, (_, at) => line(at)).join(''));
+    const { events } = (await w.cli(['logs', '--json', '--last', '900'])).json;
+    assert.deepEqual([events.length, events[0].at], [900, 100]);
+  });
+
   scenario('that are newer, damaged or came with a clone are refused with the cause', async (w) => {
     w.project();
     const { stored, folder } = store(w, 'v1/stopped');
