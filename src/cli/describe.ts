@@ -4,7 +4,7 @@ import { ENDINGS, type Status } from '../core/halt.ts';
 import { openIssues } from '../core/issues.ts';
 import { costOf, totalsOf } from '../core/spending.ts';
 import type { RunState } from '../core/state.ts';
-import { summaryOf } from '../core/summary.ts';
+import { hasBranch, summaryOf } from '../core/summary.ts';
 import { duration, oneLine, plural } from '../core/text.ts';
 import { evidenceOf, provenCount } from '../core/verdict.ts';
 import type { RunFolder } from '../store/run-folder.ts';
@@ -37,10 +37,9 @@ export function printRun(folder: RunFolder, state: RunState, json: boolean | und
   for (const { severity, description } of openIssues(state, 'review'))
     print(`  ${severity.padEnd(6)} ${oneLine(description, 140)}`);
 
-  const hasBranch = state.ending?.cause !== 'plan-only' && state.taken?.how !== 'discarded';
   const rows = [
     ['Run', `${state.runId}  ${oneLine(state.goal, 100)}`],
-    ...(hasBranch
+    ...(hasBranch(state)
       ? [
           ['Branch', state.branch],
           ['Worktree', state.worktree],

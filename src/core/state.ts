@@ -84,12 +84,11 @@ export const Issue = z.object({
 });
 export type Issue = z.infer<typeof Issue>;
 
-export const Review = z.object({
+const Review = z.object({
   tree: z.string(),
   summary: z.string(),
   criteria: z.array(z.object({ id: z.string(), met: z.boolean(), evidence: z.string() })),
 });
-export type Review = z.infer<typeof Review>;
 
 /** A fact for the reviewer and the report. `guarded` is an edit to a test or its configuration. */
 export const Finding = z.object({

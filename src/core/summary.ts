@@ -34,6 +34,10 @@ export function summaryOf(state: RunState): Summary {
   };
 }
 
+export function hasBranch({ ending, taken }: RunState): boolean {
+  return ending?.cause !== 'plan-only' && taken?.how !== 'discarded';
+}
+
 export function statusOf(state: RunState): Status {
   if (state.ending) return ENDINGS[state.ending.cause].status;
   return state.asks.length > 0 || state.wait ? 'waiting' : 'running';

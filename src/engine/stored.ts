@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import { restoreOverlay } from '../agents/overlay.ts';
 import { LoopError } from '../core/errors.ts';
 import type { RunState } from '../core/state.ts';
+import { hasBranch } from '../core/summary.ts';
 import { takeLock } from '../store/lock.ts';
 import type { RunFolder } from '../store/run-folder.ts';
 import { endStrays } from '../system/process-tree.ts';
@@ -42,6 +43,7 @@ export async function withStored<T>(folder: RunFolder, use: (stored: Stored) => 
       repository,
       worktree: new Checkout(repository, {
         path: places.worktree,
+        // A run that has given its branch up must not touch the name, which another may have taken.
         branch: hasBranch(state) ? state.branch : undefined,
         copy,
       }),
@@ -62,11 +64,6 @@ export async function moveRun({ worktree, save }: Stored, next: RunState): Promi
   await save({ ...next, parked: false });
   await worktree.moveTo(next.head.commit);
   await save({ ...next, parked: true });
-}
-
-/** A run that has given its branch up must not touch the name, which another may have taken. */
-function hasBranch({ ending, taken }: RunState): boolean {
-  return ending?.cause !== 'plan-only' && taken?.how !== 'discarded';
 }
 
 export function refuseIfDiscarded(state: RunState): void {

@@ -90,7 +90,7 @@ export function makeLoopFolder(project: string): void {
   writeFileSync(ignore, '*\n!/config.json\n');
 }
 
-export function runsFolder(checkout: string): string {
+function runsFolder(checkout: string): string {
   return join(checkout, LOOP_FOLDER, 'runs');
 }
 

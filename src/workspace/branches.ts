@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { LoopError } from '../core/errors.ts';
+import type { Snapshot } from '../core/state.ts';
 import { gitFailure } from './git.ts';
-import type { Repository, Snapshot } from './repository.ts';
+import type { Repository } from './repository.ts';
 
 const MAX_SLUG_LENGTH = 40;
 const MAX_LOST_RACES = 20;

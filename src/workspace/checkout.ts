@@ -1,6 +1,7 @@
 import { renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FileChange } from '../core/scope.ts';
+import type { Snapshot } from '../core/state.ts';
 import { refuseIfCheckedOut, stepTrailer } from './branches.ts';
 import { compareWithDisk } from './contents.ts';
 import { Copies } from './copies.ts';
@@ -8,7 +9,7 @@ import { type Change, pathsOf } from './diffs.ts';
 import { entryAt, removeAll, removeFile } from './disk.ts';
 import type { Git } from './git.ts';
 import { IndexFile } from './index-file.ts';
-import type { Repository, Snapshot } from './repository.ts';
+import type { Repository } from './repository.ts';
 import { scan } from './scan.ts';
 import { findSecrets, type HoldsSecret } from './secrets.ts';
 import { checkOutSubmodules, editedSubmodules, listSubmodules } from './submodules.ts';

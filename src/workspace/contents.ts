@@ -1,10 +1,11 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FileChange } from '../core/scope.ts';
+import type { Snapshot } from '../core/state.ts';
 import { entryAt } from './disk.ts';
 import type { Git } from './git.ts';
 import { type Entry, FILE_MODE, IndexFile, SUBMODULE_MODE } from './index-file.ts';
-import type { Repository, Snapshot } from './repository.ts';
+import type { Repository } from './repository.ts';
 
 /** Null: there is no such file. Undefined: it is binary, over 5 MB, or a submodule. A link's text is its target. */
 export type FileText = FileChange['after'];

@@ -1,5 +1,6 @@
+import type { Snapshot } from '../core/state.ts';
 import type { Range } from './diffs.ts';
-import type { Repository, Snapshot } from './repository.ts';
+import type { Repository } from './repository.ts';
 import { type Conflict, mergeTrees } from './three-way.ts';
 
 /** A run's commits, and the one up to which the user took them before asking for more. */

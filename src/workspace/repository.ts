@@ -2,15 +2,11 @@ import { realpathSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { LoopError } from '../core/errors.ts';
+import type { Snapshot } from '../core/state.ts';
 import { oneLine, printable } from '../core/text.ts';
 import { quote } from '../system/shell.ts';
 import { Git, gitFailure } from './git.ts';
 import { gitVersion } from './installation.ts';
-
-export interface Snapshot {
-  commit: string;
-  tree: string;
-}
 
 const LOOP_IDENTITY = {
   GIT_AUTHOR_NAME: 'Loop',

@@ -1,7 +1,8 @@
+import type { Snapshot } from '../core/state.ts';
 import { findCopies } from './copies.ts';
 import { diffTrees, pathsOf } from './diffs.ts';
 import { IndexFile } from './index-file.ts';
-import type { Repository, Snapshot } from './repository.ts';
+import type { Repository } from './repository.ts';
 import { findSecrets, type HoldsSecret } from './secrets.ts';
 import { canStage, listUncommitted, stageUncommitted } from './uncommitted.ts';
 
