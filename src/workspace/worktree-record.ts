@@ -40,6 +40,7 @@ export class WorktreeRecord {
       throw new LoopError('input', `${path} holds your own checkout, so Loop cannot use it as a worktree.`);
     }
     this.gitDir = join(repository.commonDir, 'worktrees', `loop-${digest(this.folder).slice(0, 16)}`);
+    this.#refuseIfAnothers();
     this.#marker = this.folder + UNFINISHED;
     const env = { GIT_DIR: this.gitDir, GIT_WORK_TREE: this.folder };
     this.git = repository.git.with({ folder: this.folder, env });
@@ -83,6 +84,18 @@ export class WorktreeRecord {
     const ref = branch && `refs/heads/${branch}`;
     if (readIfPresent(join(this.gitDir, 'HEAD'))?.trim() === (ref ? `ref: ${ref}` : commit)) return;
     await this.git.run(ref ? ['symbolic-ref', 'HEAD', ref] : ['update-ref', '--no-deref', 'HEAD', commit]);
+  }
+
+  /** A copy of a repository has the original's runs, but must not take over or delete their worktrees. */
+  #refuseIfAnothers(): void {
+    const record = /^gitdir: (.+)/.exec(readIfPresent(join(this.folder, '.git')) ?? '')?.[1];
+    if (!record || basename(record) !== basename(this.gitDir) || !existsSync(record)) return;
+    const owner = realpathSync.native(join(record, '../..'));
+    if (owner === this.#repository.commonDir) return;
+    throw new LoopError(
+      'input',
+      `This run belongs to the repository ${owner}, of which yours is a copy. Use it there.`,
+    );
   }
 
   /** Git names a record after the worktree's folder and wants that empty, so the record is made for a stand-in. */

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync, rmSync, utimesSync } from 'node:fs';
+import { cpSync, existsSync, rmSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { inTurn, prices, promptsOf } from '../rig/scripts.ts';
 import { ORIGINAL, RIGHT, testFile, WRONG, writes } from '../rig/shop.ts';
@@ -99,6 +99,19 @@ describe('the result', () => {
     assert.deepEqual([existsSync(json.worktree), w.git('branch', '--list', 'loop/*')], [false, '']);
     assert.match(w.git('log', '-p', '--all'), /loose work[^]*SAVE10/);
     assert.match((await w.cli(['apply'])).stderr, /discarded/);
+  });
+
+  commandScenario('follows a repository that has moved, and is safe from a copy of it', async (w) => {
+    w.project();
+    const { json } = await w.goal(['--max-calls', '1']);
+    const copy = join(w.root, 'copy');
+    cpSync(w.repo, copy, { recursive: true });
+    assert.match((await w.cli(['discard'], { cwd: copy })).stderr, /yours is a copy/);
+    assert.ok(existsSync(json.worktree));
+
+    rmSync(w.repo, { recursive: true });
+    assert.equal((await w.cli(['discard'], { cwd: copy })).code, 0);
+    assert.ok(!existsSync(json.worktree));
   });
 
   commandScenario('loses its worktree with age, but never its branch', async (w) => {
