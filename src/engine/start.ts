@@ -1,4 +1,5 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
+import { homedir } from 'node:os';
 import { posix, resolve } from 'node:path';
 import { readPlan } from '../config/plan.ts';
 import { LoopError } from '../core/errors.ts';
@@ -37,6 +38,7 @@ export const MAX_GOAL = 50_000;
 /** Starts a run in this process. Bad input, a refused key or an unknown model rejects before anything is created. */
 export async function startRun(host: Host, request: RunRequest): Promise<RunHandle> {
   const project = projectAt(host.cwd);
+  refuseHomeFolder(project);
   const redact = redactor(host.key);
   const brief = await briefOf(project, request, redact);
   const { settings, withheld } = settingsFor(host, brief.source.kind === 'spec' ? brief.source.spec : undefined);
@@ -77,7 +79,7 @@ export async function startRun(host: Host, request: RunRequest): Promise<RunHand
       start.withheld.length > 0 &&
         `Your uncommitted ${listSome(start.withheld)} holds a secret, so the run does not see it.`,
       start.skipped.length > 0 &&
-        `The run does not see ${listSome(start.skipped)}: too large, unreadable, or a repository of its own.`,
+        `The run does not see ${listSome(start.skipped)}: too large, unreadable, or not named in UTF-8.`,
       goal !== given && 'A secret in the goal was redacted.',
     ];
     const state = newRun({
@@ -105,6 +107,15 @@ export async function startRun(host: Host, request: RunRequest): Promise<RunHand
     await agents.cursor.dispose();
     throw error;
   }
+}
+
+/** With a repository of dotfiles, every folder lies in one, and a run there would start from all that the user owns. */
+function refuseHomeFolder({ checkout, cwd }: Project): void {
+  if (!existsSync(homedir()) || !isWithin(checkout, realpathSync.native(homedir()))) return;
+  throw new LoopError(
+    'input',
+    `The git repository around ${cwd} is ${checkout}, which holds your home folder. Run "git init" in the project's own folder.`,
+  );
 }
 
 async function briefOf(

@@ -9,7 +9,8 @@ export const LOOP_FOLDER = '.cursor/loop-cursor';
 /** Loop's persistent folder for this user: what they have confirmed, and what Loop remembers. */
 export function dataFolder(): string {
   const usual = process.platform === 'win32' ? localAppData() : join(homedir(), '.local', 'share');
-  return join(process.env.XDG_DATA_HOME || usual, 'loop-cursor');
+  const given = process.env.XDG_DATA_HOME ?? '';
+  return join(isAbsolute(given) ? given : usual, 'loop-cursor');
 }
 
 export const WORKTREES = 'loop-worktrees';

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import coerce from 'semver/functions/coerce.js';
 import { LoopError } from '../core/errors.ts';
@@ -8,6 +9,8 @@ const OLDEST_GIT = '2.30.0';
 
 /** The version of the git on PATH. Throws if there is none that Loop can use. */
 export async function gitVersion(): Promise<string> {
+  if (!existsSync(tmpdir()))
+    throw new LoopError('input', `The temp folder ${tmpdir()} does not exist. Make it, or correct TMPDIR.`);
   const { ok, stdout, stderr } = await new Git({ folder: tmpdir() }).attempt(['version']);
   const version = coerce(stdout);
   if (!ok || !version) {

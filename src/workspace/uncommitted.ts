@@ -35,11 +35,11 @@ export async function listUncommitted(git: Git): Promise<{ head: string | null; 
   return { head, changes: [...changes.values()] };
 }
 
-/** False for a file that the user may not read, such as a container's, and for a new one over 100 MB. */
+/** False for a file that the user may not read, such as a container's, a name that is not UTF-8, and a new file over 100 MB. */
 export function canStage(root: string, { path, status }: Change): boolean {
   try {
     const stats = entryAt(root, path);
-    if (!stats?.isFile()) return true;
+    if (!stats?.isFile()) return stats !== undefined || !path.includes('\uFFFD');
     accessSync(join(root, path), constants.R_OK);
     return status !== 'added' || stats.size <= MAX_NEW_FILE_BYTES;
   } catch {

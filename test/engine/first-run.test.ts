@@ -77,6 +77,8 @@ describe('a first run', () => {
       [goal, { env: { CURSOR_API_KEY: undefined } }, 3, /key/i],
       [goal, { env: { PATH: dirname(w.home) } }, 2, /git/],
       [goal, { cwd: w.home }, 2, /git init/],
+      [goal, { env: { HOME: w.repo, USERPROFILE: w.repo } }, 2, /holds your home folder/],
+      [goal, { env: { TMPDIR: `${w.root}/gone`, TEMP: `${w.root}/gone` } }, 2, /temp folder .*gone does not exist/],
       [['status'], {}, 2, /no runs/],
     ]) {
       const run = await w.cli(args, options);

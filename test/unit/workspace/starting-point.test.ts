@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { chmodSync, truncateSync } from 'node:fs';
+import { chmodSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Repository } from '../../../src/workspace/repository.ts';
 import { captureStartingPoint } from '../../../src/workspace/starting-point.ts';
@@ -73,6 +73,13 @@ describe('the starting point', () => {
     const readsAll = process.platform === 'win32' || process.getuid?.() === 0;
     assert.deepEqual(start.skipped, readsAll ? ['huge'] : ['huge', 'private']);
     assert.deepEqual(start.carried, readsAll ? ['notes', 'private', 'volume/data'] : ['notes']);
+  });
+
+  it('says that it skips a name that is not UTF-8', async function () {
+    if (process.platform !== 'linux') this.skip();
+    const user = project({});
+    writeFileSync(Buffer.from([...Buffer.from(join(user.path, 'caf')), 0xe9]), 'x');
+    assert.deepEqual((await startRun(user)).start.skipped, ['caf\uFFFD']);
   });
 
   for (const files of [{}, { a: 'a' }] as Files[]) {
