@@ -7,6 +7,7 @@ import { CODE_SPAN } from './markdown/inline.ts';
 import { ancestorsOf, boxesIn, boxOf, type Item } from './markdown/outline.ts';
 import { pathNamedBy } from './markdown/paths.ts';
 import { sectionsOf } from './markdown/sections.ts';
+import { refuseStrayBoxes } from './markdown/stray-boxes.ts';
 
 const MAX_TASKS = 200;
 const STOCK_WORDS = /\b(tasks?|to[- ]?dos?|steps?|plan|(check ?)?list|implementation)\b/gi;
@@ -15,6 +16,7 @@ const STOCK_WORDS = /\b(tasks?|to[- ]?dos?|steps?|plan|(check ?)?list|implementa
 export function readPlan(text: string): Plan {
   const document = readMarkdown(text);
   const boxes = boxesIn(document);
+  refuseStrayBoxes(document, boxes);
   const tasks = boxes.filter(isTask);
   const [first, last] = [boxes[0], boxes.at(-1)];
   if (!first || !last) throw new LoopError('input', 'The plan has no tasks. Write each as "- [ ] what to do".');

@@ -1,10 +1,10 @@
 import { printable } from '../../core/text.ts';
 import { CODE_SPAN } from './inline.ts';
-import { type Leaf, leavesOf } from './tree.ts';
+import { type Code, type Leaf, leavesOf } from './tree.ts';
 
 /** A Markdown file as a flat outline. Lines count from 1, as in the file. */
 export interface Document {
-  /** The file's lines, less front matter and comments. */
+  /** The file's lines, less front matter and closed comments. */
   lines: string[];
   blocks: Block[];
 }
@@ -14,7 +14,7 @@ export type Block = { line: number; lastLine: number; depth: number; text: strin
   | { kind: 'heading'; level: number }
   | { kind: 'text'; starts: 'item' | 'paragraph' | 'nothing' }
   | { kind: 'row'; cells: string[]; header: string[] }
-  | { kind: 'code'; language: string; fenced: boolean }
+  | Code
 );
 
 const FRONT_MATTER =
@@ -34,9 +34,11 @@ export function readMarkdown(saved: string): Document {
   const lines = text.split('\n');
   for (const leaf of leaves) {
     if (leaf.kind === 'code' || !leaf.text.includes('<!--')) continue;
-    const typed = withoutComments(lines.slice(leaf.line - 1, leaf.lastLine).join('\n'), leaf.kind);
+    const typed = withoutComments(lines.slice(leaf.line - 1, leaf.lastLine).join('\n'));
     for (const [index, line] of typed.split('\n').entries()) lines[leaf.line - 1 + index] = line;
-    leaf.text = withoutComments(leaf.text, leaf.kind);
+    leaf.text = withoutComments(leaf.text);
+    // A comment that is never closed is one only at the start of a block.
+    if (leaf.kind === 'comment') leaf.text = leaf.text.replace(/<!--[^]*/, '');
   }
   const hashed = leaves.some((leaf) => leaf.kind === 'heading' && leaf.level > 1 && leaf.line === leaf.lastLine);
   const blocks = leaves.flatMap((leaf, index) => {
@@ -65,10 +67,10 @@ export function textBetween({ lines }: Document, first: number, last: number): s
     .trim();
 }
 
-/** Keeps the line breaks. A comment that is never closed is one only at the start of a block. */
-function withoutComments(text: string, kind: Leaf['kind']): string {
+/** Keeps the line breaks. */
+function withoutComments(text: string): string {
   return text.replace(CODE_OR_COMMENT, (found) => {
-    const isComment = found.startsWith('<') && (found.endsWith('-->') || kind === 'comment');
+    const isComment = found.startsWith('<') && found.endsWith('-->');
     return isComment ? found.replace(/.+/g, '') : found;
   });
 }

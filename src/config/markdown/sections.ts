@@ -29,7 +29,8 @@ const SYNONYMS: Record<SectionName, RegExp> = {
 };
 /** Headings that belong under a section, but are often typed beside it. */
 const PARTS: Partial<Record<SectionName, RegExp>> = {
-  Verification: /^rubric$/,
+  Verification:
+    /^(rubric|lint(ing)?|type ?check(s|ing)?|(additional|extra|other|more|automated) (checks|verification))$/,
   Termination: /^(budget|no progress|max(imum)? iterations)$/,
   Scope: /^(allowed|forbidden|not allowed|off limits|do not touch|(in|out of) scope)( (files|paths|changes))?$/,
 };

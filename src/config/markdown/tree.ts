@@ -9,11 +9,15 @@ export type Leaf = {
   lastLine: number;
   /** How many list items hold it. */
   depth: number;
-} & (
-  | { kind: 'heading'; level: number }
-  | { kind: 'paragraph' | 'comment'; opensItem: boolean }
-  | { kind: 'code'; language: string; fenced: boolean }
-);
+} & ({ kind: 'heading'; level: number } | { kind: 'paragraph' | 'comment'; opensItem: boolean } | Code);
+
+export interface Code {
+  kind: 'code';
+  language: string;
+  fenced: boolean;
+  /** Its fence is never closed, or holds the start of another, so it may not end where its writer meant it to. */
+  isBroken: boolean;
+}
 
 export class TooDeeplyNested extends LoopError {
   readonly line: number;
@@ -35,7 +39,7 @@ export function leavesOf(source: string): Leaf[] {
   const tokens = parser.parse(source.replace(/<(?!!--)/g, HIDDEN_BRACKET), {});
   const leaves: Leaf[] = [];
   let depth = 0;
-  for (const [index, { type, map, level, tag, info, content }] of tokens.entries()) {
+  for (const [index, { type, map, level, tag, info, content, markup }] of tokens.entries()) {
     const [before, lastLine] = map ?? [0, 0];
     if (map && level > MAX_NESTING) throw new TooDeeplyNested(before + 1);
     const holding = (text = tokens[index + 1]?.content ?? ''): Omit<Leaf, 'kind'> => ({
@@ -64,9 +68,18 @@ export function leavesOf(source: string): Leaf[] {
       case 'fence':
       case 'code_block': {
         const language = info.trim().split(/\s/, 1).join('').toLowerCase().replace(/\W/g, '');
-        leaves.push({ kind: 'code', language, fenced: type === 'fence', ...holding(content) });
+        const fenced = type === 'fence';
+        const isBroken = fenced && isBrokenFence(markup, content, lastLine - before);
+        leaves.push({ kind: 'code', language, fenced, isBroken, ...holding(content) });
       }
     }
   }
   return leaves;
+}
+
+/** @param height The number of its lines, marks included. */
+function isBrokenFence(mark: string, content: string, height: number): boolean {
+  const lines = content.match(/.*\n|.+/g) ?? [];
+  const opener = new RegExp(`^ {0,3}${mark}+ *\\w`);
+  return height < lines.length + 2 || lines.some((line) => opener.test(line));
 }

@@ -2,7 +2,7 @@ import { CODE_SPAN, splitLabel } from '../markdown/inline.ts';
 import { pathNamedBy } from '../markdown/paths.ts';
 import { demandsOfBareText } from './bare-commands.ts';
 import { looksLikeCommand, looksLikeProse, startsWithProgram } from './command-or-prose.ts';
-import { type Demands, FAILS, isFiller, onlyMentions, PASSES, PROSE_ONLY } from './demands.ts';
+import { type Demands, FAILS, isFiller, mustPass, onlyMentions, PROSE_ONLY } from './demands.ts';
 import { cite } from './problem.ts';
 
 const FINDS_NOTHING = /\b(nothing|empty|no (match|result|output|hit|line|occurrence)\w*)\b/i;
@@ -49,11 +49,26 @@ export function demandsOf(text: string): Demands {
   }
 
   const rest = commands.reduce((words, { typed }) => words.replace(typed, ''), text);
-  const folder = isFiller(rest.replace(IN_FOLDER, '')) ? IN_FOLDER.exec(rest)?.[1] : undefined;
-  if (folder) return { commands: commands.map(({ code }) => `cd ${folder} && ${code}`), isRubric: false };
-  const named = splitLabel(rest);
-  const isOnlyNamed = named && named.label.split(/\s+/).length <= 3 && isFiller(named.value);
-  return { commands: commands.map(({ code }) => code), isRubric: !isOnlyNamed && !isFiller(rest) };
+  const folder = folderNamedBy(rest);
+  return { commands: commands.map(({ code }) => inFolder(folder, code)), isRubric: !folder && !saysNoMore(rest) };
+}
+
+/** Where commands are to run, if the words say that and no more: "In `web/`, run:" or "Backend (from `api/`):". */
+export function folderNamedBy(words: string): string | undefined {
+  // "The tests in `test/`" says where they lie.
+  if (/\b(tests?|specs?|files?|errors?|warnings?) (in|inside|from) /i.test(words)) return undefined;
+  return saysNoMore(words.replace(IN_FOLDER, '')) ? IN_FOLDER.exec(words)?.[1] : undefined;
+}
+
+export function inFolder(folder: string | undefined, command: string): string {
+  if (!folder || command.startsWith('cd ')) return command;
+  return `cd ${folder} && ${/\n|\|\|/.test(command) ? `{ ${command}\n}` : command}`;
+}
+
+/** Whether the words around a command at most give it a name. */
+function saysNoMore(words: string): boolean {
+  const named = splitLabel(words);
+  return isFiller(words) || (named !== undefined && named.label.split(/\s+/).length <= 3 && isFiller(named.value));
 }
 
 /** The less a span looks like a command, the more clearly the words around it must say that it is one. */
@@ -61,17 +76,17 @@ function isCommand({ code, before, after }: Span): boolean {
   const isAlone = !/[\p{L}\d_]/u.test(before + after);
   const isTold = isAlone || /\b(run|running|execute|command):?[\s*]*$/i.test(before);
   const isSetOff = /(^|[:—–(]|\s-)[\s*\p{So}\ufe0f]*$/u.test(before) && /^[\s*]*($|[.:(—–)#]|-\s)/.test(after);
-  const mustPass = PASSES.exec(after.replace(/^\*+/, ''))?.index === 0 && !/^\W*returns? (?!0)/.test(after);
+  const isRequired = mustPass(after);
   const hasArguments = /\s/.test(code);
   if (/^(true|false)$/.test(code)) return isAlone;
-  if (STAYS_UP.test(code) && !mustPass && !isFiller(before + after)) return false;
+  if (STAYS_UP.test(code) && !isRequired && !isFiller(before + after)) return false;
   if (looksLikeCommand(code) || (startsWithProgram(code) && !looksLikeProse(code))) {
     const isChained = /_[\s,]*(and|then|and then|,)\s*$/.test(before) && /\b(run|pass)/i.test(before + after);
     return (
-      hasArguments || code.startsWith('./') || isTold || isSetOff || mustPass || isChained || isFiller(before + after)
+      hasArguments || code.startsWith('./') || isTold || isSetOff || isRequired || isChained || isFiller(before + after)
     );
   }
-  return mayBeCommand(code) && (isTold || (hasArguments && (isSetOff || mustPass)));
+  return mayBeCommand(code) && (isTold || (hasArguments && (isSetOff || isRequired)));
 }
 
 /** Not a file, a call such as `total()`, a comparison, or words. */

@@ -25,16 +25,18 @@ export function inDigits(text: string): string {
     String(Math.round(Number(amount) * (SCALES[scale] ?? 1e6)));
   return text
     .normalize('NFKC')
+    .replace(/(?<=\d ?)M\b/g, ' million')
     .toLowerCase()
     .replace(/[*`"“”]|(?<!\d)_|_(?!\d)/g, ' ')
     .replace(/\s+/g, ' ')
-    .replace(/\bhalf an? (hour|million)/g, '0.5 $1')
+    .replace(/\bhalf an? (hour|dozen|million)/g, '0.5 $1')
     .replace(/\ban? (?:single |(?=hour|dozen|hundred|thousand|million))/g, '1 ')
     .replace(/\b(twice|thrice)\b/g, (word) => `${word === 'twice' ? 2 : 3} times`)
     .replace(ORDINAL, (word) => String(ORDINALS.indexOf(word) + 1))
     .replace(IN_WORDS, (_, tens?: string, unit?: string, alone?: string) =>
       String(tens ? (TENS.indexOf(tens) + 2) * 10 + small(unit) : small(alone)),
     )
+    .replace(/\b(\d+)( [a-z]+)? and a half\b/g, '$1.5$2')
     .replace(/(?<![\d.,])[1-9]\d{0,2}([,_' ])\d{3}(\1\d{3})*(?!\d|,\d)/g, (grouped) => grouped.replace(/\D/g, ''))
     .replace(SCALED, scaled)
     .replace(SCALED, scaled)

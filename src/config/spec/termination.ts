@@ -21,7 +21,8 @@ const COUNTS = {
 };
 const NUMBER_SLOT =
   /[`*]*(<(?!=|\s)[^<>]*>|\{+[^{}]*\}+|\[[^[\]]*\](?!\()|\b(TODO|TBD|[NX])\b(?!\/)|_{2,}|\?{2,})[`*]*/;
-const SAYS_REPEAT = /^(?!.*(\d|few|several|many|while)).*(same|repeat|again|identical|change|progress)/;
+const SAYS_REPEAT =
+  /^(?!.*(\d|few|several|many|while|disabled|(never|not|n['’]t) stop)).*(same|repeat|again|identical|change|progress)/;
 const AFTER_COUNT = new RegExp(`^(.*\\d\\D{0,25}?\\b(?:times|row|${ROUNDS}))\\b(?!,? (?:or|to) \\d).*`);
 const NO_BUDGET = /^\W*(none|no\b|n\/?a\b|not |unlimited|unset|optional|off\b|$)(?!.*\d)/;
 

@@ -6,7 +6,7 @@ import { checksOfCode } from './code-block.ts';
 import { looksLikeCommand } from './command-or-prose.ts';
 import { isFiller } from './demands.ts';
 import { unwrapped } from './entries.ts';
-import { demandsOf } from './inline-commands.ts';
+import { demandsOf, folderNamedBy, inFolder } from './inline-commands.ts';
 import { type Problem, SAYS_NOTHING, slotIn, slotProblem } from './problem.ts';
 import { checksOfScript } from './script.ts';
 
@@ -18,6 +18,7 @@ export const RUBRIC_LABEL = 'Judged by a model:';
 const BANS = /\b(do not|don['’]t|never) (run|use)\b[^.]*:\W*$/i;
 const SHOWS_OUTPUT =
   /\b(output|prints?|result|response|looks? like)\b[^.,;]{0,30}:\W*$|^\W*(expected|(expected|sample|example) (output|result))\W*$/i;
+const STRUCK_OUT = /~~.+?~~/g;
 const MAX_CHECKS = 100;
 const LONGEST_PREAMBLE = 2000;
 
@@ -29,20 +30,25 @@ export function readVerification(blocks: Block[], headingLine: number, problems:
   let preamble = '';
   /** The line above a list whose commands are not to be run. */
   let inert: Block | undefined;
+  /** The line that says where the commands under it run. */
+  let place: { lead: Block; folder: string } | undefined;
+  const add = (found: string[]): void => void checks.push(...found.map((check) => inFolder(place?.folder, check)));
   const statements = unwrapped(blocks, (text) => looksLikeCommand(text) || /^(\$ |`[^`]+`$)/.test(text));
   for (const [index, block] of statements.entries()) {
     if (inert && block.depth <= inert.depth) inert = undefined;
+    const followsLead = block.kind === 'code' && statements[index - 1] === place?.lead;
+    if (place && block.depth <= place.lead.depth && !followsLead) place = undefined;
     if (block.kind === 'code') {
       const lead = /^.{0,200}$/.exec(statements[index - 1]?.text ?? '')?.[0] ?? '';
       const isSample =
         BANS.test(lead) ||
         (SHOWS_OUTPUT.test(lead) && !/\b(run|execute)\b/i.test(lead) && !looksLikeCommand(block.text));
       const found = isSample ? undefined : checksOfCode(block, problems);
-      if (found) checks.push(...found);
+      if (found) add(found);
       else if (block.text.trim()) rubric.push(isSample ? `${lead}\n${block.text}` : block.text);
       continue;
     }
-    const text = block.kind === 'row' ? sentenceOfRow(block) : block.text.replace(BOX, '');
+    const text = (block.kind === 'row' ? sentenceOfRow(block) : block.text.replace(BOX, '')).replace(STRUCK_OUT, '');
     const slot = slotIn(text) ?? (inert ? undefined : slotIn(splitLabel(text)?.value ?? ''));
     if (slot) {
       problems.push(slotProblem(block.line, 'Verification', { text: slot }));
@@ -51,11 +57,13 @@ export function readVerification(blocks: Block[], headingLine: number, problems:
     } else if (!SAYS_NOTHING.test(text)) {
       const { commands, isRubric, doubt } = demandsOf(text);
       const isLeadIn = commands.length === 0 && introduces(block, statements[index + 1]);
+      const folder = isLeadIn ? folderNamedBy(text) : undefined;
       if (doubt) problems.push({ line: block.line, message: doubt });
+      else if (folder) place = { lead: block, folder };
       else if (isLeadIn && (BANS.test(text) || /judged by (a|the) model/i.test(text))) inert = block;
       else if (isRubric && (!isLeadIn || startsSentence(text, statements[index + 1]))) rubric.push(text);
       for (const command of commands) {
-        checks.push(...checksOfScript(preamble + command, block.line, problems));
+        add(checksOfScript(preamble + command, block.line, problems));
         if (/^(cd|export) [^&|;]+$/.test(command) && preamble.length < LONGEST_PREAMBLE) preamble += `${command}; `;
       }
     }

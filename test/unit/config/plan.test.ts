@@ -63,6 +63,8 @@ describe('a plan', () => {
     '1) [ ] A\n2) [ ] B',
     '[ ] A\n[ ] B',
     '-[ ] A\n- []B',
+    '- [ ] A\n````md\n```js\n```\n- [ ] no\n````\n- [ ] B',
+    '- [ ] A\n- [-] dropped\n- [ ] B\n```\nnever closed',
     '> - [ ] A\n> - [ ] B',
     '# T\n\t- [ ] A\n\t- [ ] B',
     '<details>\n- [ ] A\n- [ ] B\n</details>',
@@ -123,6 +125,15 @@ describe('a plan', () => {
     ['# Plan\n- a bullet', /no tasks/],
     ['- [x] A', /Every box/],
     ['- [ ] A\n'.repeat(201), /201 unticked boxes, and the limit is 200/],
+    ['- [ ] A\n```md\n```js\n```\n```\n- [ ] B', /box at line 6 .* fence at line 2/],
+    ['- [ ] A\n```\nx\n- [ ] B', /box at line 4 .* fence at line 2/],
+    ['- [ ] A\n```sh\n- [ ] B\n```sh\nx\n```', /box at line 3 .* fence at line 2/],
+    ['- [ ] A\n\n~~~\n- [ ] B\n~~~\nx\n~~~', /box at line 4 .* fence at line 7/],
+    ['- [ ] A\n<!-- note\n- [ ] B', /box at line 3 .* comment/],
+    ['- [ ] A\n\nThen:\n\n    - [ ] B', /box at line 5 .* indentation/],
+    ['- [ ] A\n- **[ ] B**', /box at line 2 .* Write it as/],
+    ['- [ ] A\n- ☐ B', /box at line 2 /],
+    ['- [ ] A\n\n### 1.2 [ ] B', /box at line 3 /],
   ];
   for (const [text, message] of refusals) {
     it(`is refused: ${message.source}`, () => assert.throws(() => readPlan(text), { kind: 'input', message }));

@@ -185,6 +185,19 @@ describe('a spec', () => {
       ['Open the page after `npm run dev`, and see the banner.', [], 1],
       ['The README must:\n- explain setup\n- list the flags', [], 3],
       ['Judged by a model:\n- `npm start` shows a banner', [], 1],
+      ['- Do not finish until `npm run lint` passes\n- It is not done unless `npm test` is green', two, 2],
+      ['- `npm run lint` passes, and `any` is not allowed\n- `npm test` (Docker is not needed)', two, 2],
+      ['- `npm run e2e` is not needed\n- `npm publish` and `make deploy` are forbidden', [], 2],
+      ['`tsc` reports no errors', ['tsc'], 1],
+      ['- ~~`npm run old`~~\n- `npm test`', ['npm test']],
+      [`In \`web/\`, run:\n${fence('npm test')}\nThen:\n${fence('ls')}`, ['cd web/ && npm test', 'ls']],
+      [
+        '- From `web`:\n  - `npm test`\n  - `cd web && ls`\n- `pytest`',
+        ['cd web && npm test', 'cd web && ls', 'pytest'],
+      ],
+      ['- Backend (in `api/`): `pytest`', ['cd api/ && pytest']],
+      ['Run the tests in `test/` with `npm test`', ['npm test']],
+      ['`npm run lint`\n## Additional checks\n`npm test`', two],
     ];
     for (const [body, checks, rubric = 0] of cases) {
       it(JSON.stringify(body), () => {
@@ -234,6 +247,7 @@ describe('a spec', () => {
         'Limit: 3 rounds',
       ].map((line): [string] => [`- ${line}\n${stall}`]),
       [`- Max iterations: twenty-five\n${stall}`, { maxCycles: 25 }],
+      [`- Max iterations: half a dozen\n${stall}`, { maxCycles: 6 }],
       [`${cap}\n- No progress: the same failure four times`, { noProgress: 4 }],
       [`${cap}\n- Stall: exit 1 on the third identical run`, { noProgress: 3 }],
       [`${cap}\n- No-progress: stop if the same error repeats`],
@@ -264,6 +278,8 @@ describe('a spec', () => {
           ],
           ['Token budget: 2M', { tokens: 2_000_000 }],
           ['Time limit: 1h 30m', { hours: 1.5 }],
+          ['Budget: an hour and a half', { hours: 1.5 }],
+          ['Budget: two and a half hours', { hours: 2.5 }],
           ['Max cost (USD): 5', { dollars: 5 }],
           ['Spend no more than five dollars', { dollars: 5 }],
           ['Budget:\n  - tokens: two hundred thousand\n  - time: an hour', { tokens: 200_000, hours: 1 }],
@@ -313,8 +329,9 @@ describe('a spec', () => {
       [`${cap}\n${stall}\n- Stop after 5 attempts`, /5 here, but 3 on line/, 3],
       [`${cap}\n- No-progress: stop after <N> identical results`, /template/, 2],
       [`${cap}\n- No-progress: 2-3 rounds`, /one whole number/, 2],
+      [`${cap}\n- No-progress: do not stop for lack of progress`, /one whole number/, 2],
       [`${cap}\n- No-progress: 10 minutes`, /one whole number/, 2],
-      ...['200', '€5', '200.000 tokens', '$5-10', '50k tokens per iteration', 'a few dollars', '9000 hours'].map(
+      ...['200', '2M', '€5', '200.000 tokens', '$5-10', '50k tokens per iteration', 'a few dollars', '9000 hours'].map(
         (value): [string, RegExp, number] => [`${cap}\n${stall}\n- Budget: ${value}`, /limit on the whole run/, 3],
       ),
       [`${cap}\n${stall}\n- Budget: $5, $9`, /two different/, 3],
