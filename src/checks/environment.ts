@@ -58,7 +58,9 @@ export function projectEnvironment({ cwd, top, userCheckout }: Checkouts): Envir
     PIPENV_VENV_IN_PROJECT: '1',
     COREPACK_ENABLE_DOWNLOAD_PROMPT: '0',
     COREPACK_ENABLE_AUTO_PIN: '0',
+    // An install would otherwise set up git hooks, which the worktree shares with the user.
     HUSKY: '0',
+    SKIP_INSTALL_SIMPLE_GIT_HOOKS: '1',
     GOFLAGS: `-count=1 ${process.env.GOFLAGS ?? savedGoFlags()}`.trim(),
   };
 }

@@ -6,7 +6,7 @@ import type { Invocation } from './invocation.ts';
 import { absentFile, overlookedFile, reportsMissingProgram } from './missing.ts';
 import { Report } from './readers/report.ts';
 import type { Sighting } from './reading.ts';
-import { echoedScripts, hidesFailures, runnerOf, runnersDueToReport } from './runners.ts';
+import { echoedScripts, hidesFailures, runnerOf, runnersDueToReport, saysNoTestRan } from './runners.ts';
 
 export interface Ending {
   exitCode: number | null;
@@ -48,12 +48,17 @@ export function judge(invocation: Invocation, ending: Ending, sightings: Sightin
   const started = calls.flatMap((call) => runnerOf(call) ?? []);
   const succeeded = ending.exitCode === 0;
   const isStrict = !scripts.some(hidesFailures);
+  // Loop's own shell has `pipefail`. That of a package script, which follows the command in `scripts`, does not.
+  const losesExitCode = scripts
+    .slice(1)
+    .flatMap(callsIn)
+    .some(({ diverted }) => diverted);
   // To a build or a linter, code that does not compile is a plain failure.
   const loadsTests = started.length > 0 || ['test', 'other'].includes(kindOf(invocation.command));
 
   const own = sightings
     .filter((sighting) => !isEnclosed(sighting, sightings))
-    .filter((sighting) => !(isStrict && isQuotedFailure(sighting, sightings, started, succeeded)))
+    .filter((sighting) => !(isStrict && !losesExitCode && isQuotedFailure(sighting, sightings, started, succeeded)))
     .filter(({ report }) => loadsTests || report.named.unloaded === 0);
   const due = runnersDueToReport(calls, invocation);
   const printed = own.map(({ report }) => report);
@@ -82,7 +87,8 @@ export function judge(invocation: Invocation, ending: Ending, sightings: Sightin
     return { outcome: 'no-tests', reports: [...reports, new Report(silent[0])], note: endedEarly };
   }
   if (isUncounted) return { outcome: 'passed', reports: [] };
-  return as(ranNone && reports.length > 0 ? 'no-tests' : 'passed');
+  const isEmpty = reports.length > 0 ? ranNone : loadsTests && saysNoTestRan(ending.output);
+  return as(isEmpty ? 'no-tests' : 'passed');
 }
 
 /** It was printed while another runner was running, so by one of that runner's tests. */

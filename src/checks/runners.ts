@@ -48,6 +48,19 @@ function hasOwnReporter(folder: string, runner: string): boolean {
   return [...configurations, inManifest].some((text) => CONFIGURED_REPORTER.test(text));
 }
 
+/** Runners that Loop does not read, and that exit 0 with no test: how each says so, and how it says that some ran. */
+const EMPTY_RUNS: [none: RegExp, some: RegExp][] = [
+  [/^No test (is available|matches the given testcase filter)/m, /^(Passed!|Test Run Successful)|succeeded: [1-9]/m], // dotnet
+  [/^No tests were found!!!/m, /^100% tests passed/m], // ctest
+  [/^0 examples, 0 failures/m, /^[1-9]\d* examples?, /m], // RSpec
+  [/^0 runs, 0 assertions/m, /^[1-9]\d* runs, /m], // Minitest
+  [/^No tests executed!/m, /^OK\b/m], // PHPUnit
+];
+
+export function saysNoTestRan(output: string): boolean {
+  return EMPTY_RUNS.some(([none]) => none.test(output)) && !EMPTY_RUNS.some(([, some]) => some.test(output));
+}
+
 /** Whether a script can exit 0 although something in it failed, or leave some of its calls out. */
 export function hidesFailures(script: string): boolean {
   return /\|\||[;\n]|(?<![&>])&(?![&>])/.test(script.trim());

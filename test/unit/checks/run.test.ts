@@ -15,7 +15,12 @@ const FILES: Files = {
   'node_modules/.bin/mocha': program(process.execPath, fileURLToPath(import.meta.resolve('mocha/bin/mocha.js'))),
   'node_modules/.bin/tsc': `#!/bin/sh\necho "test/a.test.ts(1,1): error TS2304: Cannot find name 'total'."; exit 2`,
   'package.json': {
-    scripts: { test: 'mocha exits.spec.js', compiled: 'tsc && node --test dist/a.test.js', gone: 'no-such-runner' },
+    scripts: {
+      test: 'mocha exits.spec.js',
+      compiled: 'tsc && node --test dist/a.test.js',
+      gone: 'no-such-runner',
+      piped: 'mocha fail.spec.js | cat && node --test pass.test.js',
+    },
   },
   'pass.test.js': nodeTest("test('adds', () => {});"),
   'fail.test.js': nodeTest("test('adds', () => { throw new Error('no'); });"),
@@ -55,6 +60,7 @@ const OUTCOMES = {
   'mocha --version': 'passed',
   'npm test --silent': 'no-tests 0/0/0',
   'npm run compiled': 'unloaded',
+  'npm run piped': 'failed 1/1/0',
   'npm run gone': 'missing',
   'npm run absent': 'missing',
   'tsc --noEmit': 'failed',
@@ -69,6 +75,12 @@ const OUTCOMES = {
   'grep -q total absent.js': 'failed',
   'echo "ok 1 - by hand"': 'passed',
   'printf "1..2\\nok 1\\n"': 'failed 1/0/0',
+  'echo "No tests were found!!!"': 'no-tests',
+  'echo "0 examples, 0 failures"': 'no-tests',
+  'echo "0 runs, 0 assertions, 0 failures, 0 errors, 0 skips"': 'no-tests',
+  'echo "No tests executed!"': 'no-tests',
+  'echo "No test matches the given testcase filter"': 'no-tests',
+  'echo "No test is available in a.dll" && echo "Passed!  - Failed: 0, Passed: 2"': 'passed',
   'if then': 'failed',
 };
 
