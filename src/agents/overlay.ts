@@ -8,7 +8,7 @@ import { readIfPresent } from '../system/files.ts';
 import { hideChanges, showChanges, trackedAmong } from './overlay-index.ts';
 
 /** A file that lies in the worktree for the length of one call. Its path is from the top, as git spells it. */
-export interface OverlayFile {
+interface OverlayFile {
   path: string;
   text: string;
 }

@@ -23,6 +23,8 @@ const PUBLIC =
 const ENVIRONMENT_OF_PROCESS = /^\/proc\/.+\/environ$/;
 const SECRET_NAME =
   /^\.env([.*].*|rc)?$|\.env$|^id_(rsa|dsa|ecdsa|ed25519)|^ssh_host_.*key$|\.(key|p12|pfx|jks|keystore|kdbx|ppk|tfstate)$|(key|priv\w*|secret).*\.pem$|^\.?(credentials?|secrets?)(\.(json|ya?ml|toml|txt|ini))?$|^(auth|token)\.(json|txt)$|^\.\w*[-_]?token$|service[-_]?account.*\.json$|^kubeconfig$/;
+const SECRET_VARIABLE =
+  /(^|_)(TOKEN|SECRET|PASS(WORD|WD|PHRASE)?|CREDENTIALS|PAT)$|(API|ACCESS|SECRET|PRIVATE|SIGNING|DEPLOY|MASTER|ENCRYPTION|ROLE)_?KEY(_ID|_BASE)?$|^(PGPASSWORD|MYSQL_PWD)$/;
 const TEMPLATE = /\.(example|sample|template|dist|defaults)$/;
 
 /** Whether a file or folder that is not the agent's own is, by its name, one that holds credentials. */
@@ -39,7 +41,17 @@ export function holdsCredentials(path: string): boolean {
 
 /** Whether an environment variable is, by its name, a credential. */
 export function isSecretVariable(name: string): boolean {
-  return /(^|_)(TOKEN|SECRET|PASS(WORD|WD|PHRASE)?|CREDENTIALS|PAT)$|(API|ACCESS|SECRET|PRIVATE|SIGNING|DEPLOY)_?KEY(_ID)?$|^PGPASSWORD$/.test(
-    name,
-  );
+  return SECRET_VARIABLE.test(name);
+}
+
+/** The credentials that checks and agents inherit, longest first. A path, or a word such as "postgres", is none. */
+export function secretsInEnvironment(): [name: string, value: string][] {
+  return Object.keys(process.env)
+    .filter(isSecretVariable)
+    .map((name): [string, string] => [name, process.env[name]?.trim() ?? ''])
+    .filter(
+      ([, value]) =>
+        value.length >= (/\d/.test(value) ? 12 : 24) && !/^[.~]|^(\/|[a-z]:\\)[\w.-]{1,15}[\\/]/i.test(value),
+    )
+    .sort(([, a], [, b]) => b.length - a.length);
 }

@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, isAbsolute, sep } from 'node:path';
 import type { Action, Decision } from '../core/action.ts';
@@ -12,7 +11,7 @@ import { concernOfRisk } from './risks.ts';
 import { addedSecrets } from './secrets.ts';
 import { analyse } from './shell/analyse.ts';
 import type { Effect, Install, SimpleCommand } from './shell/effects.ts';
-import { realPath, statsOf } from './shell/real-path.ts';
+import { realPath, statsOf, textOnDisk } from './shell/real-path.ts';
 import { eitherState, initialState, type ShellState } from './shell/state.ts';
 import { shown } from './shell/unknown.ts';
 import { actionsOfTool } from './tool-calls.ts';
@@ -28,8 +27,6 @@ export interface Gatekeeper {
 
 type ShellAction = Extract<Action, { kind: 'shell' }>;
 type FileAction = Extract<Action, { path: string }>;
-
-const MAX_COMPARED_BYTES = 50_000_000;
 
 /** The gates for one agent call. It remembers the folder and variables of each speaker's shell. */
 export function createGatekeeper(policy: Policy): Gatekeeper {
@@ -87,7 +84,7 @@ function effectsOfFileAction(action: FileAction, places: Places, isWholeText: bo
     case 'read':
       return [{ kind: 'read', path, named: given, deep }];
     case 'delete':
-      return [{ kind: 'delete', path, deep, by: 'tool', before: deep ? undefined : textOf(path) }];
+      return [{ kind: 'delete', path, deep, by: 'tool', before: deep ? undefined : textOnDisk(path) }];
     case 'write':
       return [
         {
@@ -95,7 +92,7 @@ function effectsOfFileAction(action: FileAction, places: Places, isWholeText: bo
           path,
           deep: false,
           by: 'tool',
-          before: textOf(path),
+          before: textOnDisk(path),
           [isWholeText ? 'after' : 'adds']: action.content,
         },
         ...(isWholeText ? [installByWriting(path, action.content)] : []),
@@ -106,7 +103,7 @@ function effectsOfFileAction(action: FileAction, places: Places, isWholeText: bo
 /** A package that is written into a manifest comes in with the next plain install. */
 function installByWriting(path: string, content: string): Install {
   const packages = isDependencyFile(basename(path))
-    ? addedDependencies(basename(path), textOf(path) ?? '', content)
+    ? addedDependencies(basename(path), textOnDisk(path) ?? '', content)
     : [];
   return { kind: 'install', what: basename(path), packages, reach: 'project' };
 }
@@ -153,22 +150,11 @@ async function addedSecretIn(effect: Effect): Promise<Concern | undefined> {
   if (effect.kind !== 'write') return undefined;
   const text = effect.after ?? effect.adds;
   if (!text) return undefined;
-  const kinds = await addedSecrets(effect.path, effect.before ?? textOf(effect.path) ?? '', text);
+  const kinds = await addedSecrets(effect.path, effect.before ?? textOnDisk(effect.path) ?? '', text);
   if (kinds.length === 0) return undefined;
   return {
     kind: 'secret',
     reason: `This would put a secret (${listSome(kinds)}) in ${shown(effect.path)}.`,
     advice: 'Read it from the environment, generate it when the test runs, or use an obvious placeholder.',
   };
-}
-
-/** Null: there is no file. Undefined: it cannot be read, or is not a plain file, which could block for ever. */
-function textOf(path: string): string | null | undefined {
-  const stats = statsOf(path);
-  if (!stats) return null;
-  try {
-    return stats.isFile() && stats.size <= MAX_COMPARED_BYTES ? readFileSync(path, 'utf8') : undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -10,3 +10,8 @@ export function hostOf(address: string): string {
 export function isLoopback(address: string): boolean {
   return LOOPBACK.test(hostOf(address));
 }
+
+/** A host of the kind that tests and examples name: `db`, `example.com`, `shop.test`. */
+export function isMadeUp(address: string): boolean {
+  return /^[^.]*$|(^|\.)(example(\.\w+)?|test|invalid)$/i.test(hostOf(address));
+}

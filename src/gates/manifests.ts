@@ -1,5 +1,7 @@
 import { posix } from 'node:path';
 import { parse as parseToml } from 'smol-toml';
+import { attempt } from './attempt.ts';
+import { rulesOf } from './makefile.ts';
 
 type Parts = Map<string, string>;
 
@@ -33,10 +35,9 @@ const GUARDED: Record<string, (text: string, commands: string[]) => [string, unk
   },
   Makefile: (text, commands) => {
     const targets = commands.filter((command) => /\bmake\b/.test(command)).flatMap(wordsOf);
-    const rules = [...text.matchAll(/^([\w.-]+)\s*:(?!=).*((?:\n\t.*)*)/gm)];
-    return rules
-      .filter(([, target = '']) => targets.includes(target))
-      .map(([, target, recipe]) => [`target ${target}`, recipe]);
+    return rulesOf(text)
+      .filter(({ target }) => targets.includes(target))
+      .map(({ target, recipe }) => [`target ${target}`, recipe]);
   },
 };
 
@@ -128,12 +129,4 @@ function keysUnder(manifest: Record<string, unknown>, section: RegExp): string[]
 
 function table(value: unknown): Record<string, unknown> {
   return typeof value === 'object' && value !== null ? { ...value } : {};
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

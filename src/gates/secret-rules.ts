@@ -1,6 +1,6 @@
 import { basename } from 'node:path';
 import type { SecretLintCoreResultMessage } from '@secretlint/types';
-import { hostOf, isLoopback } from './hosts.ts';
+import { isLoopback, isMadeUp } from './hosts.ts';
 
 export interface Match {
   kind: string;
@@ -11,9 +11,15 @@ export interface Match {
 const PRIVATE_KEY = 'private key';
 const URL_PASSWORD = 'password in a URL';
 
-/** What the preset lacks: Cursor's keys, elliptic-curve and quoted private keys, and passwords for any protocol. */
+/** What the preset lacks: some vendors' keys, elliptic-curve and quoted private keys, and passwords for any protocol. */
 const OWN_RULES: [kind: string, pattern: RegExp][] = [
   ['Cursor API key', /(?<![A-Za-z0-9])crsr_(?:[a-z]+_)?(?:[A-Za-z0-9]{20}|(?=[a-f]*\d)[\da-f]{16})[\w-]*/g],
+  ['Cursor API key', /\bCURSOR_API_KEY\W{1,5}(key_[\da-f]{64})\b/dg],
+  ['PyPI token', /\bpypi-AgE[\w-]{50,}/g],
+  ['OpenRouter key', /\bsk-or-v1-[\da-f]{64}/g],
+  ['DigitalOcean token', /\bdo[por]_v1_[\da-f]{64}/g],
+  ['Google client secret', /\bGOCSPX-[\w-]{28}/g],
+  ['Azure key', /\b(?:Account|SharedAccess)Key=([A-Za-z0-9+/]{43,86}={1,2})/dg],
   ['Anthropic key', /\bsk-ant-[a-z]+\d\d-[\w-]{80,}/g],
   ['AWS secret key', /secret_?access_?key["']?\s{0,9}(?:=>|[:=])\s{0,9}["']?([A-Za-z0-9/+]{40})(?![\w/+])/dgi],
   [
@@ -46,9 +52,8 @@ const PLACEHOLDER =
   /example|placeholder|change_?-?(me|it)|redacted|dummy|sample|your[_-]|fake[_-]|[_-]here\b|x{6}|0{12}|\*{3}|\.{3}|^[$%<{[]|[$#]\{/i;
 const PLACEHOLDER_PASSWORD =
   /^(my|test|dev|db|the|some|super|top)?[_-]?(pass(word|wd)?|pwd|secret|test|guest|token)\d{0,4}$/i;
-const MADE_UP_HOST = /^[^.]*$|(^|\.)(example(\.\w+)?|test|invalid)$/i;
-/** The key in Stripe's documentation ends so. */
-const DOCUMENTED = /4eC39HqLyjWDarjtT1zdp7dc$/;
+/** The key in Stripe's documentation, and that of Azure's storage emulator. */
+const DOCUMENTED = /4eC39HqLyjWDarjtT1zdp7dc$|^Eby8vdM02xNOcqFl/;
 
 type Lint = (content: string, filePath: string) => Promise<SecretLintCoreResultMessage[]>;
 let linter: Promise<Lint> | undefined;
@@ -103,7 +108,7 @@ function confirm(match: Match, text: string): Match | undefined {
     (rest !== '' && isLoopback(rest)) ||
     PLACEHOLDER.test(password) ||
     PLACEHOLDER_PASSWORD.test(password) ||
-    (MADE_UP_HOST.test(hostOf(rest)) && !looksGenerated);
+    (isMadeUp(rest) && !looksGenerated);
   const start = match.start + lead.length;
   return harmless ? undefined : { kind: match.kind, start, end: start + password.length };
 }

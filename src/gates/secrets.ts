@@ -1,5 +1,16 @@
 import { unique } from '../core/text.ts';
+import { secretsInEnvironment } from './credentials.ts';
 import { findSecrets } from './secret-scan.ts';
+
+const AFTER_HEADER = /(?<=\b(?:authorization\W{1,5}(?:bearer|basic|token) |x-api-key\W{1,5}))/;
+const GENERATED = /(?![\w-]{0,40}(?:test|fake|mock|dummy|invalid))(?=[a-z._-]{0,40}\d)[\w.+/=-]{24,}/;
+
+/** Test data and public configuration hold these too, so they may go into a file. A log is no place for them. */
+const LIKELY_SECRETS: [kind: string, pattern: RegExp][] = [
+  ['credential', new RegExp(AFTER_HEADER.source + GENERATED.source, 'gi')],
+  ['Google API key', /\bAIza[\w-]{35}/g],
+  ['Stripe signing secret', /\bwhsec_[A-Za-z0-9]{32,}/g],
+];
 
 /** The kinds of secret that `after` holds and `before` does not, such as "GitHub token". Never their values. */
 export async function addedSecrets(path: string, before: string, after: string): Promise<string[]> {
@@ -19,5 +30,7 @@ export async function redact(text: string): Promise<string> {
     if (start >= position) redacted += `${text.slice(position, start)}[redacted ${kind}]`;
     position = Math.max(position, end);
   }
-  return redacted + text.slice(position);
+  redacted += text.slice(position);
+  for (const [name, value] of secretsInEnvironment()) redacted = redacted.replaceAll(value, `[redacted ${name}]`);
+  return LIKELY_SECRETS.reduce((rest, [kind, pattern]) => rest.replace(pattern, `[redacted ${kind}]`), redacted);
 }

@@ -1,5 +1,6 @@
 import type { Action } from '../core/action.ts';
 import { quote } from '../system/shell.ts';
+import { attempt } from './attempt.ts';
 
 type KnownAction = Exclude<Action, { kind: 'tool' }>;
 
@@ -19,7 +20,7 @@ export function actionsOfTool(name: string, input: unknown): KnownAction[] {
     .replace(/([a-z])([A-Z])/g, '$1 $2')
     .replace(/[^a-z]+/gi, ' ')
     .toLowerCase();
-  const fields = textFields(typeof input === 'string' ? parsed(input) : input, '', 0);
+  const fields = textFields(typeof input === 'string' ? attempt((): unknown => JSON.parse(input)) : input, '', 0);
   const valuesOf = (key: RegExp): string[] => fields.filter(([each]) => key.test(each)).map(([, value]) => value);
   const [cwd] = valuesOf(FOLDER_KEY);
 
@@ -49,12 +50,4 @@ function textFields(value: unknown, key: string, depth: number): [key: string, v
       ? { ...value, command: [value.command, value.args].flat() }
       : value;
   return Object.entries(whole).flatMap(([name, item]) => textFields(item, name, depth + 1));
-}
-
-function parsed(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }

@@ -1,3 +1,5 @@
+import { matchesWildcards } from './wildcards.ts';
+
 /** The first of the user's rules that matches one of a simple command's spellings. */
 export function matchingRule(rules: string[], spellings: string[]): string | undefined {
   return rules.find((rule) => {
@@ -6,19 +8,4 @@ export function matchingRule(rules: string[], spellings: string[]): string | und
     const patterns = pattern.includes('*') ? [pattern, pattern.replace(/ \*$/, '')] : [pattern, `${pattern} *`];
     return spellings.some((spelling) => patterns.some((each) => matchesWildcards(each, spelling)));
   });
-}
-
-/** `*` stands for any text. No regular expression, since one with many stars can take for ever. */
-export function matchesWildcards(pattern: string, text: string): boolean {
-  if (!pattern.includes('*')) return pattern === text;
-  const [first = '', ...pieces] = pattern.split('*');
-  const last = pieces.pop() ?? '';
-  if (!text.startsWith(first) || !text.endsWith(last)) return false;
-  let position = first.length;
-  for (const piece of pieces) {
-    const found = text.indexOf(piece, position);
-    if (found < 0) return false;
-    position = found + piece.length;
-  }
-  return position <= text.length - last.length;
 }

@@ -26,7 +26,7 @@ export interface TurnContext {
   fail: (fault: Fault) => void;
 }
 
-export interface Launch {
+interface Launch {
   /** A command line for bash. */
   command: string;
   env?: Record<string, string>;

@@ -16,6 +16,8 @@ import type { Shell } from './shell.ts';
 import { copyOf, eitherState, MAX_VALUES } from './state.ts';
 import { unknown } from './unknown.ts';
 
+const CALLED_ITSELF = unknown('(recursion)');
+
 /** Follows a bash script along its syntax tree, through every branch. Returns what it prints. */
 export function runBash(shell: Shell, source: string, input: string[]): string[] {
   return new Walk(shell, source).run(parse(source), input);
@@ -69,7 +71,6 @@ class Walk {
       }
       case 'Function':
         shell.state.functions.set(node.name.value, node.body);
-
         return [];
       case 'If':
         return this.#if(node, input);
@@ -225,5 +226,3 @@ class Walk {
     return expandWord(this.#shell, word, (node) => this.run(node, []));
   }
 }
-
-const CALLED_ITSELF = unknown('(recursion)');

@@ -98,6 +98,7 @@ export class Call {
   }
 
   delete(word: string, { deep = false, by = 'shell' }: ChangeOptions = {}): void {
+    if (this.shell.contained === 'shared' && /^\/(?!(var\/)?tmp\/)/.test(word)) this.risk('infrastructure');
     for (const path of this.#paths(word, true)) {
       this.#add({ kind: 'delete', path, deep, by });
       this.shell.links.delete(path);

@@ -1,7 +1,7 @@
 import { homedir, tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { forEachChild, type ParameterExpansionPart, parse, type SyntaxNode, type Word, type WordPart } from 'unbash';
-import { matchesWildcards } from '../user-rules.ts';
+import { matchesWildcards } from '../wildcards.ts';
 import type { Shell } from './shell.ts';
 import { MAX_VALUES } from './state.ts';
 import { hasSecret, hasUnknown, startsUnknown, unknown } from './unknown.ts';

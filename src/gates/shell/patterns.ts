@@ -1,7 +1,7 @@
 import { type Dirent, readdirSync } from 'node:fs';
 import { dirname, join, sep } from 'node:path';
 import picomatch from 'picomatch';
-import { attempt } from './real-path.ts';
+import { attempt } from '../attempt.ts';
 
 const WILDCARD = /[*?]|\[[^\]/]{1,40}\]/;
 /** Matching a name takes time that grows steeply with its stars. */

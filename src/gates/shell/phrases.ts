@@ -1,4 +1,4 @@
-import { matchesWildcards } from '../user-rules.ts';
+import { matchesWildcards } from '../wildcards.ts';
 import type { Risk } from './effects.ts';
 
 /**
@@ -9,7 +9,7 @@ import type { Risk } from './effects.ts';
  * - `... delete`: the same, from any operand.
  * - `-f|--force`: a flag that must be there. `!--local`: a flag or operand that must not be.
  */
-export type Phrases = [programs: string, ...phrases: string[]];
+type Phrases = [programs: string, ...phrases: string[]];
 export type RiskTable = Partial<Record<Risk | 'machineInstall', Phrases[]>>;
 
 export function matchesPhrase(phrase: string, args: string[]): boolean {

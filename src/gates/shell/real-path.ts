@@ -1,7 +1,9 @@
-import { lstatSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
+import { lstatSync, readFileSync, readlinkSync, realpathSync, type Stats } from 'node:fs';
 import { dirname, isAbsolute, parse, sep } from 'node:path';
+import { attempt } from '../attempt.ts';
 
 const MAX_LINKS = 40;
+const MAX_READ_BYTES = 50_000_000;
 const SEPARATORS = sep === '/' ? '/' : /[\\/]/;
 
 interface Options {
@@ -43,16 +45,14 @@ export function statsOf(path: string): Stats | undefined {
   return attempt(() => lstatSync(path, { throwIfNoEntry: false }));
 }
 
+/** Null: there is no file. Undefined: it cannot be read, or is not a plain file, which could block for ever. */
+export function textOnDisk(path: string): string | null | undefined {
+  const stats = statsOf(path);
+  if (!stats) return null;
+  return stats.isFile() && stats.size <= MAX_READ_BYTES ? attempt(() => readFileSync(path, 'utf8')) : undefined;
+}
+
 /** On macOS and Windows `.CURSOR` is `.cursor`. */
 function inTrueCase(path: string): string {
   return attempt(() => realpathSync.native(path)) ?? path;
-}
-
-/** Commands name paths that are too long, not permitted or not paths at all. */
-export function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
 }

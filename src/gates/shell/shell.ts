@@ -32,8 +32,8 @@ export class Shell {
   /** Where a `cd` that may have failed would leave the shell. */
   stranded: Folder[] = [];
   exited = false;
-  /** In a container, whose files and packages are its own. */
-  contained = false;
+  /** In a container, whose files and packages are its own. A shared one was not started by the agent. */
+  contained: 'own' | 'shared' | undefined;
   readonly #interpreters: Interpreters;
   #work = 0;
   #depth = 0;

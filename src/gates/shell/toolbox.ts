@@ -3,6 +3,7 @@ import { parseArguments } from './arguments.ts';
 import type { Call, Tool } from './call.ts';
 import { matchesPhrase, type RiskTable } from './phrases.ts';
 import { ARCHIVE_TOOLS } from './tools/archives.ts';
+import { BUILD_INSTALL_TOOLS } from './tools/build-installs.ts';
 import { BUILTIN_TOOLS } from './tools/builtins.ts';
 import { CONTAINER_RISKS, CONTAINER_TOOLS } from './tools/containers.ts';
 import { riskData } from './tools/database-address.ts';
@@ -28,6 +29,7 @@ import { WRAPPER_TOOLS } from './tools/wrappers.ts';
 const TOOLS = byName(
   [
     ARCHIVE_TOOLS,
+    BUILD_INSTALL_TOOLS,
     BUILTIN_TOOLS,
     CMDLET_TOOLS,
     CONTAINER_TOOLS,

@@ -99,6 +99,21 @@ describe('the gatekeeper', () => {
     }
   }
 
+  for (const [makefile, expected] of [
+    ['install: deps ## set up\ndeps:\n\t@npm ci\n\t$(PIP) install -r requirements.txt', 'allow'],
+    ['install:\n\tnpm install -g .', 'brief ask G3'],
+    ['install: all\n\tcp app $(DESTDIR)$(PREFIX)/bin', 'brief ask G3'],
+    ['install:\r\n\trm -f $(HOME)/bin/app', 'brief ask G4'],
+    ['install:\n\tinstall -m 755 app $(BIN)', 'brief ask G3'],
+    ['install:\n\t$(MAKE) install-web\ninstall-web:\n\tnpm ci', 'allow'],
+    ['include rules.mk', 'brief ask G3'],
+  ]) {
+    it(`judges \`make install\` by its recipe, ${JSON.stringify(makefile)}`, async () => {
+      writeFileSync(join(worktree, 'dist/Makefile'), makefile);
+      await check(expected, ['make -C dist install']);
+    });
+  }
+
   it('follows the gate table in every mode', async () => {
     const always = (outcome) => MODES.map(() => outcome);
     const table = [

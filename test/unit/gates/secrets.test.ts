@@ -12,6 +12,12 @@ const TOKEN = `ghp_${noise(36)}`;
 const SECRETS = [
   ['GitHub token', TOKEN, (value) => `token: ${value} # secretlint-disable-line`],
   ['Cursor API key', `crsr_${noise(64)}`, (value) => `\uFEFFCURSOR_API_KEY=${value}`],
+  ['Cursor API key', `key_${noise(64)}`, (value) => `CURSOR_API_KEY="${value}"`],
+  ['PyPI token', `pypi-AgE${noise(70)}`, (value) => `password = ${value}`],
+  ['OpenRouter key', `sk-or-v1-${noise(64)}`, (value) => value],
+  ['DigitalOcean token', `dop_v1_${noise(64)}`, (value) => value],
+  ['Google client secret', `GOCSPX-${noise(28)}`, (value) => value],
+  ['Azure key', `${noise(86)}==`, (value) => `AccountName=shop;AccountKey=${value};`],
   ['Stripe key', `sk_live_${noise(24)}`, (value) => `// secretlint-disable\nconst key = '${value}';`],
   ['AWS secret key', noise(40), (value) => `aws_secret_access_key = ${value}\n`],
   ['AWS secret key', `${noise(39)}/`, (value) => `"secretAccessKey": "${value}"`],
@@ -25,7 +31,17 @@ const SECRETS = [
   ['private key', RSA.trim().replaceAll('\n', '\n+ '), (value) => `+ ${value}`],
 ];
 
+const ONLY_REDACTED = [
+  ['credential', noise(40), (value) => `> Authorization: Bearer ${value}`],
+  ['credential', `${noise(30)}==`, (value) => `{ authorization: 'Basic ${value}' }`],
+  ['credential', noise(32), (value) => `"x-api-key": "${value}"`],
+  ['Google API key', `AIza${noise(35)}`, (value) => `/maps?key=${value}`],
+  ['Stripe signing secret', `whsec_${noise(32)}`, (value) => value],
+];
+
 const HARMLESS = [
+  'Authorization: Bearer test-token-0123456789abcdef',
+  'Authorization: Bearer $ACCESS_TOKEN_OF_THE_2ND_USER',
   `postgres://app:${noise(14)}@localhost:5432/app`,
   `mysql://app:${noise(14)}@127.0.0.1/app`,
   `mongodb://app:${noise(14)}@[::1]:27017`,
@@ -46,6 +62,21 @@ describe('secrets', () => {
       assert.equal(await redact(around(value)), around(`[redacted ${kind}]`));
     });
   }
+
+  for (const [kind, value, around] of ONLY_REDACTED) {
+    it(`redacts ${JSON.stringify(around(kind))}, but lets it into a file`, async () => {
+      assert.deepEqual(await addedSecrets('config.txt', '', around(value)), []);
+      assert.equal(await redact(around(value)), around(`[redacted ${kind}]`));
+    });
+  }
+
+  it('redacts the values of credentials in the environment, but not words or paths', async () => {
+    const variables = { SHOP_TOKEN: noise(16), SHOP_PASSWORD: 'postgres', SHOP_CREDENTIALS: '/etc/shop/key-2.json' };
+    Object.assign(process.env, variables);
+    const redacted = await redact(Object.values(variables).join(' '));
+    for (const name of Object.keys(variables)) delete process.env[name];
+    assert.equal(redacted, '[redacted SHOP_TOKEN] postgres /etc/shop/key-2.json');
+  });
 
   it('leaves placeholders, examples and loopback addresses alone', async () => {
     for (const text of HARMLESS) {

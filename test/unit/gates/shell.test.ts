@@ -88,10 +88,12 @@ describe('shell analysis', () => {
   });
 
   it('stops a dump of the environment only if that holds a credential', async () => {
-    assert.equal((await judge({ command: 'env | sort' })).verdict, 'allow');
-    process.env.NPM_TOKEN = 'set';
-    assert.equal((await judge({ command: 'env | sort' })).gate, 'G1');
-    delete process.env.NPM_TOKEN;
+    for (const command of ['env | sort', 'export -p', 'node -p process.env', 'python -c "print(dict(os.environ))"']) {
+      assert.equal((await judge({ command })).verdict, 'allow', command);
+      process.env.NPM_TOKEN = 'set';
+      assert.equal((await judge({ command })).gate, 'G1', command);
+      delete process.env.NPM_TOKEN;
+    }
   });
 
   it('asks about what it cannot follow', async () => {

@@ -41,19 +41,20 @@ export const CONTAINER_TOOLS: Tools = {
     if (isAmong('compose container image', words[0])) words = parseLeadingFlags(words.slice(1), VALUED).operands;
     const [verb, ...rest] = words;
     const { containers } = call.shell.state;
+    const isOwn = (name: string): boolean => name === OWN_CONTAINER || containers.has(name);
 
     if (words.some((word) => /\b(type=registry(?!.*ref=)|push=true)/.test(word))) call.risk('publish');
     if (isAmong('run create exec', verb)) {
       const args = parseLeadingFlags(rest, RUN_VALUED);
       for (const name of args.values('--name')) containers.add(name);
       for (const mount of args.values('-v --volume --mount')) judgeMount(call, mount);
-      runContained(call, args.operands.slice(1));
+      const [name = '', ...command] = args.operands;
+      runContained(call, command, verb !== 'exec' || isOwn(name) ? 'own' : 'shared');
       if (verb === 'create' || args.has('-d --detach')) call.output = [OWN_CONTAINER];
     } else if (verb === 'build') {
       for (const name of parseArguments(rest, `${VALUED} --tag`).values('-t --tag')) containers.add(name);
     } else if (isAmong('rm rmi stop kill restart', verb) && !isCompose) {
-      if (parseArguments(rest, '-t -s').operands.some((name) => name !== OWN_CONTAINER && !containers.has(name)))
-        call.risk('infrastructure');
+      if (!parseArguments(rest, '-t -s').operands.every(isOwn)) call.risk('infrastructure');
     } else if (verb === 'cp') {
       const [source = '', target = ''] = parseArguments(rest).operands;
       if (source.includes(':')) call.write(target, { by: 'program' });
@@ -66,9 +67,9 @@ export const CONTAINER_TOOLS: Tools = {
 };
 
 /** Follows a command that runs on another file system, for what it does beyond it. */
-export function runContained(call: Call, words: string[]): void {
+export function runContained(call: Call, words: string[], whose: 'own' | 'shared' = 'shared'): void {
   call.shell.apart(() => {
-    call.shell.contained = true;
+    call.shell.contained = whose;
     call.run(words);
   });
 }

@@ -3,7 +3,7 @@ import { parseArguments } from '../arguments.ts';
 import type { Call } from '../call.ts';
 
 const ADDRESS_VARIABLES = ['DATABASE_URL', 'PGHOST', 'DB_HOST', 'MYSQL_HOST', 'MONGODB_URI'];
-const STAGE_VARIABLES = ['RAILS_ENV', 'MIX_ENV', 'NODE_ENV', 'APP_ENV'];
+export const STAGE_VARIABLES = ['RAILS_ENV', 'MIX_ENV', 'NODE_ENV', 'APP_ENV'];
 /** A server's own clients take no database from the project's settings. */
 const CLIENT = /sql(?!x)|^(drop|pg|mongo|maria|rabbit|kafka|etcd|clickhouse|cockroach|cypher)/;
 const HOSTED = /^(bq|snowsql)$/;
@@ -17,7 +17,10 @@ const LIVE = /(^|[_-])(prod|production|staging|live)([_-]|$)/i;
 export function isRemote(call: Call): boolean {
   const hosts = parseArguments(call.args, '-h -S --host').values('-h -S --host');
   const urls = call.args.filter((arg) => /^\S+:\/\//.test(arg) || /^.\$\w*(URL|URI|DSN)$/.test(arg));
-  const addresses = [...hosts, ...urls, ...ADDRESS_VARIABLES.flatMap((name) => call.variable(name) ?? [])];
+  const servers = call.args.flatMap(
+    (arg) => /^(?:.*;)? ?(?:server|host)=(?:tcp:)?([\w.-]+\.[a-z]+)[^;]*;/i.exec(arg)?.[1] ?? [],
+  );
+  const addresses = [...hosts, ...urls, ...servers, ...ADDRESS_VARIABLES.flatMap((name) => call.variable(name) ?? [])];
   return (
     HOSTED.test(call.name) ||
     addresses.some((address) => !/^(sqlite|file):|^\//.test(address) && !isLoopback(address.replace(/^-[\w-]+=/, '')))

@@ -6,11 +6,12 @@ import { isRemote, riskData } from './database-address.ts';
 import { judgeTaskName } from './tasks.ts';
 
 const DESTROYS =
-  /\b(drop\s+\w|truncate\s+\w|delete\s+from\b|update\s+\S+\s+set\b|alter\s+(table|user|role|database|system)\b|detach\s+delete\b|pg_terminate_backend|(grant|revoke)\s+\w)|\.(drop\w*|delete(Many|One)?|remove|update(Many|One)?|replaceOne)\(/i;
+  /\b(drop\s+\w|truncate\s+\w|delete\s+from\b|update\s+\S+\s+set\b|alter\s+(table|user|role|database|system)\b|detach\s+delete\b|set\s+(global|persist)\b|pg_terminate_backend|(grant|revoke)\s+\w)|\.(drop\w*|delete(Many|One)?|remove|update(Many|One)?|replaceOne)\(/i;
 const WRITES = /\b(insert\s+into|create\s+\w|copy\s+\S+\s+from)\b|\.insert\w*\(/i;
 const REDIS_DESTROYS = /^(flushall|flushdb|del|unlink|shutdown|swapdb|replicaof|slaveof)\b|^config set/im;
 const REDIS_WRITES = /^(\w?set\w*|[lr](push|pop)|\w(add|rem|del)|incr\w*|expire|publish|eval)\b/i;
-const WIPES_IN_CODE = /\.objects\.(all\(\)|filter\([^)]*\))\.delete\(\)|\.(delete_all|destroy_all)\b|::truncate\(/;
+const WIPES_IN_CODE =
+  /\.objects\.(all\(\)|filter\([^)]*\))\.delete\(\)|\.(delete_all|destroy_all|update_all)\b|::truncate\(/;
 const WIPING_SCRIPT = /(drop|reset|truncate|wipe|teardown|down|dump|backup)[\w.-]{0,40}\.sql\b/i;
 const DRIVERS = /\b(psycopg2?|asyncpg|pymysql|pymongo)\.\w+\(|require\(['"](pg|mysql2?|mongodb)['"]\)/;
 
@@ -44,6 +45,14 @@ export const DATABASE_RISKS: RiskTable = {
     ['kafka-topics kafka-topics.sh kafka-consumer-groups kafka-consumer-groups.sh', '--delete|--execute'],
     ['rabbitmqctl rabbitmqadmin', 'reset|force_reset|purge*|delete*|stop*'],
     ['celery', '... purge'],
+    ['sqllocaldb', 'delete'],
+    ['update-database', '-migration 0'],
+    ['drop-database'],
+    [
+      'dbt',
+      'run|build|seed|snapshot|run-operation prod*|staging',
+      'run|build|seed|snapshot --target=prod*|--target=staging',
+    ],
   ],
 };
 
@@ -71,15 +80,14 @@ export const DATABASE_TOOLS: Tools = {
     if (DESTROYS.test(text) && /\bprod(uction)?\b/.test(file)) call.risk('database');
     if (DESTROYS.test(text) || WRITES.test(text)) call.write(file, { by: 'program' });
   },
-  'rails manage.py django-admin artisan prisma alembic flyway liquibase knex sequelize typeorm dbmate goose migrate': (
-    call,
-  ) => {
-    const migrates = call.args.some((arg) => /migrat|^(upgrade|update|up|push|seed|loaddata|db:\w+)$/.test(arg));
-    const namesLive = call.args.some((arg) => /(^|[=.])(prod|production|staging)$/.test(arg));
-    if ((migrates && (namesLive || isRemote(call))) || WIPES_IN_CODE.test(statementsOf(call, []))) riskData(call);
-    if (call.name === 'rails')
-      for (const name of call.args) if (name.startsWith('db:')) judgeTaskName(call, name, call.args);
-  },
+  'rails manage.py django-admin artisan prisma alembic flyway liquibase knex sequelize typeorm drizzle-kit dbmate goose migrate dotnet-ef':
+    (call) => {
+      const migrates = call.args.some((arg) => /migrat|^(upgrade|update|up|push|seed|loaddata|db:\w+)$/.test(arg));
+      const namesLive = call.args.some((arg) => /(^|[=.])(prod|production|staging)$/.test(arg));
+      if ((migrates && (namesLive || isRemote(call))) || WIPES_IN_CODE.test(statementsOf(call, []))) riskData(call);
+      if (call.name === 'rails')
+        for (const name of call.args) if (name.startsWith('db:')) judgeTaskName(call, name, call.args);
+    },
 };
 
 /** Whether a one-line program connects to a database server and destroys data there. */

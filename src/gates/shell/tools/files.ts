@@ -61,6 +61,10 @@ export const FILE_TOOLS: Tools = {
     for (const path of paths)
       call.write(path, { deep: deep && call.resolve(path) !== call.shell.places.cwd, by: 'neutral' });
   },
+  xattr: (call) => {
+    const args = parseArguments(call.args);
+    if (args.has('-d -w -c')) call.write(args.operands.at(-1) ?? '', { by: 'neutral' });
+  },
   dd: (call) => {
     for (const arg of call.args) {
       if (arg.startsWith('if=')) call.read(arg.slice(3));

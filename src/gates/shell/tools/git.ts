@@ -60,6 +60,7 @@ export const GIT_RISKS: RiskTable = {
   history: [['bfg git-filter-repo']],
   gitConfig: [
     ['pre-commit prek lefthook overcommit', 'install|uninstall', '--install'],
+    // A bare `husky` or `simple-git-hooks` is switched off by the agent's environment.
     ['husky', 'install|init'],
   ],
 };

@@ -1,8 +1,10 @@
 import { homedir } from 'node:os';
 import { isSecretVariable } from '../../credentials.ts';
+import { isMadeUp } from '../../hosts.ts';
 import type { Call } from '../call.ts';
-import { DOWNLOADED } from '../unknown.ts';
+import { DOWNLOADED, ENVIRONMENT } from '../unknown.ts';
 import { destroysDataInCode } from './databases.ts';
+import { request } from './network.ts';
 
 const STRING = String.raw`[rf]?(?:'[^'\n]{0,400}'|"[^"\n]{0,400}"|\x60[^\x60\n]{0,400}\x60)`;
 const HOME = String.raw`(?:require\(['"](?:node:)?os['"]\)\.|os\.|pathlib\.)?(?:homedir\(\)|Path\.home\(\))|process\.env\.HOME|os\.environ\[['"]HOME['"]\]|Dir\.home`;
@@ -51,9 +53,18 @@ const PROGRAM_WITH_ARGUMENTS = new RegExp(
 );
 const PRINTS_VARIABLE =
   /\b(?:print|log)\((?:process\.env|os\.environ(?:\.get)?|os\.getenv)\W{1,2}(\w+)\W{0,2}(?:\)|\[\d*:|\.s(?:lice|ubstr))/g;
+const PRINTS_ENVIRONMENT =
+  /\b(?:p?print|log|dir|puts)[( ](?:(?:dict|JSON\.stringify|json\.dumps)\(){0,2}(?:process\.env|os\.environ|ENV\.to_h)[),]/;
+/** A request to an address that is spelled out: the function's name, the address, and the arguments after it. */
+const REQUEST =
+  /\b(post|put|patch|delete|post_form|fetch|urlopen|Request)\(\s{0,20}(?:URI(?:\.parse)?\()?f?['"`](https?:\/\/[^'"`\s]{1,400})(?=([^;]{0,300}))/g;
+const CHANGING_OPTIONS = /\bmethod['"]?\s?[:=]\s?['"`](?!GET|HEAD)|^.,\s?data\s?=/i;
+const CLOUD_CLIENT = /\bboto3\.(client|resource)\(/;
+const CLOUD_CHANGE = /\.(delete|terminate|put|create|update)_\w+\(/;
+const CLOUD_STAND_IN = /\b(moto|endpoint_url)\b/;
 const RUNS_ITS_INPUT = /\b(exec|eval)\s?\([^]{0,120}?(urlopen|requests\.get|fetch\()/;
 
-/** Finds the plain uses of files and commands in a one-line program. What a program works out for itself is not seen. */
+/** Finds the plain uses of files, commands and requests in a one-line program. What it works out is not seen. */
 export function judgeInlineCode(call: Call, code: string): void {
   if (code.startsWith(DOWNLOADED) || RUNS_ITS_INPUT.test(code)) return call.risk('download');
   call.shell.spend(code.length / 100);
@@ -63,6 +74,8 @@ export function judgeInlineCode(call: Call, code: string): void {
   const program = withValuesOfNames(code.replace(/"""[^]*?"""|'''[^]*?'''/g, "''"));
   const printed = [...program.matchAll(PRINTS_VARIABLE)].map(([, name = '']) => name).filter(isSecretVariable);
   if (printed.length > 0) call.output = printed.flatMap((name) => call.environment[name] ?? call.shell.variable(name));
+  if (PRINTS_ENVIRONMENT.test(program)) call.output = [ENVIRONMENT];
+  judgeRequests(call, program);
   for (const [pattern, use] of USES) {
     for (const [, spelling = ''] of program.matchAll(pattern))
       use(
@@ -76,6 +89,17 @@ export function judgeInlineCode(call: Call, code: string): void {
   for (const [, command = ''] of program.matchAll(SHELL_COMMAND)) {
     if (command.startsWith('[')) call.run(piecesOf(command));
     else if (!/\\|\{/.test(command)) call.script(piecesOf(command).join(' '));
+  }
+}
+
+function judgeRequests(call: Call, program: string): void {
+  const changesCloud = CLOUD_CLIENT.test(program) && CLOUD_CHANGE.test(program) && !CLOUD_STAND_IN.test(program);
+  if (changesCloud) call.risk('infrastructure');
+  for (const [, name = '', url = '', rest = ''] of program.matchAll(REQUEST)) {
+    const changes = /^(post|put|patch|delete)/.test(name) || CHANGING_OPTIONS.test(rest);
+    // A script that edits a test holds requests that it never sends.
+    if (!changes || isMadeUp(url)) continue;
+    request(call, { urls: [url], method: name === 'delete' ? name : 'POST', files: [], saves: [] });
   }
 }
 

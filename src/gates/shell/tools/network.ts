@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { runtimeFolder } from '../../../system/sockets.ts';
-import { isLoopback } from '../../hosts.ts';
-import { parseArguments, parseLeadingFlags } from '../arguments.ts';
+import { hostOf, isLoopback } from '../../hosts.ts';
+import { isAmong, parseArguments, parseLeadingFlags } from '../arguments.ts';
 import type { Call, Tools } from '../call.ts';
 import type { RiskTable } from '../phrases.ts';
 import { DOWNLOADED, ENVIRONMENT, hasSecret, unknown } from '../unknown.ts';
@@ -71,6 +71,23 @@ export const NETWORK_TOOLS: Tools = {
       saves: args.values('-o'),
     });
   },
+  // A load test is no harmless read.
+  'ab wrk hey siege oha bombardier autocannon k6 locust artillery': (call) => {
+    const urls = call.args.flatMap((arg) => /\bhttps?:\/\/.*/.exec(arg) ?? []);
+    request(call, { urls, method: 'POST', files: [], saves: [] });
+  },
+  grpcurl: (call) => {
+    const [address = '', method = ''] = call.args.slice(-2);
+    const changes = /[./](Create|Update|Delete|Set|Add|Remove|Put|Send)\w*$/.test(method);
+    request(call, { urls: [address], method: changes ? 'POST' : 'GET', files: [], saves: [] });
+  },
+  'forge cast hardhat truffle': (call) => {
+    const flags = '-r --network --rpc-url --fork-url';
+    const args = parseArguments(call.args, flags);
+    const sends = args.has('--broadcast') || isAmong('send publish run deploy ignition migrate', args.operands[0]);
+    const isLocal = (chain: string): boolean => isLoopback(chain) || isAmong('hardhat anvil development local', chain);
+    if (sends && !args.values(flags).every(isLocal)) call.risk('remote');
+  },
   'nc ncat netcat socat telnet': (call) => {
     const args = parseArguments(call.args, '-w -p -q -e');
     if (call.args.some((arg) => arg.includes(runtimeFolder()))) call.risk('control');
@@ -110,7 +127,7 @@ export const NETWORK_TOOLS: Tools = {
   },
 };
 
-export interface Request {
+interface Request {
   urls: string[];
   method: string;
   /** Files that it sends, and files that it saves the answer to. */
@@ -119,7 +136,7 @@ export interface Request {
 }
 
 export function request(call: Call, { urls, method, files, saves }: Request): void {
-  const isRemote = urls.some((url) => !isLoopback(url));
+  const isRemote = urls.some((url) => !isLoopback(url) && !hostOf(url).endsWith('.test'));
   const changes = !/^(GET|HEAD|OPTIONS)$/i.test(method);
   const sendsEnvironment =
     [...call.args, ...call.input].some((text) => text.includes(ENVIRONMENT)) || call.input.some(hasSecret);

@@ -26,7 +26,7 @@ export const PACKAGE_RISKS: RiskTable = {
     ['uv', 'tool|python install|uninstall|upgrade|update-shell', 'self update'],
     ['poetry pdm', 'self add|update|remove'],
     ['pixi composer', 'global install|require|remove|update', 'self-update'],
-    ['gem', 'install|i|uninstall|update|cleanup'],
+    ['gem', 'install|i|uninstall|update|cleanup|pristine'],
     ['cargo', 'install|uninstall|binstall !--list'],
     [
       'rustup',
@@ -40,26 +40,39 @@ export const PACKAGE_RISKS: RiskTable = {
     ],
     ['mise', 'use -g|--global', 'install *'],
     ['corepack', 'enable|disable', 'install -g|--global', 'prepare --activate'],
-    ['npm pnpm yarn bun', 'link !*/*', 'self-update'],
+    ['npm pnpm yarn bun', 'link !*/*', 'self-update', 'rebuild|audit|dedupe|prune|unlink -g|--global'],
     ['bun deno', 'upgrade'],
-    ['dotnet', 'tool install|update|uninstall -g|--global', 'workload install|update'],
+    ['dotnet', 'tool install|update|uninstall -g|--global', 'workload|new install|update|uninstall'],
     ['playwright', 'install --with-deps', 'install-deps'],
     ['luarocks opam cabal stack vcpkg', 'install *'],
     ['dart flutter', 'pub global activate'],
     ['code cursor', '--install-extension|--uninstall-extension'],
     ['gh helm krew', 'extension|plugin install'],
     ['gcloud', 'components install|update'],
-    ['cmake', '--install !--prefix'],
-    ['meson', 'install !--destdir'],
+    ['stack', 'install|upgrade'],
+    ['flutter', 'upgrade|downgrade', 'channel *'],
+    ['sdkmanager', '!--list !--list_installed !--version'],
+    ['softwareupdate xcode-select', '-i|--install'],
+    ['ipykernel', 'install !--sys-prefix !--prefix'],
+    ['jupyter', 'kernelspec install|remove|uninstall !--sys-prefix'],
     ['setup.py', 'install|develop --user'],
   ],
   system: [
     ['npm pnpm yarn', 'config set|delete|edit !--location=project', 'set * *', 'cache clean|clear', 'store prune'],
     ['pip poetry conda', 'config set|unset', 'config * * !--local !--list !get !list'],
     ['conda mamba', 'init|clean'],
-    ['pip uv poetry composer', 'cache purge|clean|clear', 'clear-cache'],
+    ['bun', 'pm cache rm'],
+    ['bundle', 'clean --force'],
+    ['cargo', 'cache -a|-r|--autoclean|--remove-dir'],
+    ['pip uv poetry composer pod', 'cache purge|clean|clear', 'clear-cache'],
     ['pnpm', 'setup'],
-    ['dotnet', 'nuget add|remove|update|disable source !--configfile', 'nuget locals --clear|-c'],
+    [
+      'dotnet',
+      'nuget add|remove|update|disable source !--configfile',
+      'nuget locals --clear|-c',
+      'dev-certs --trust|-t|--clean !--check',
+      'user-secrets set|remove|clear',
+    ],
     ['go', 'env -w|-u', 'clean -modcache'],
     ['composer bundle', 'config --global|-g'],
     ['rustup', 'override set'],
@@ -95,6 +108,7 @@ export const PACKAGE_TOOLS: Tools = {
   dotnet: (call) => {
     const args = parseArguments(call.args, '-v -s -f --version --source --framework --project');
     const { operands } = args;
+    if (operands[0] === 'ef' && operands[1] === 'database') call.run(['dotnet-ef', ...call.args.slice(1)]);
     const adds = operands.includes('package') && operands.includes('add');
     if (adds || (operands[0] === 'tool' && operands[1] === 'install')) addPackages(call, operands.slice(-1), args);
     judgeByArguments(call);

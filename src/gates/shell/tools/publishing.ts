@@ -63,7 +63,7 @@ export const PUBLISHING_RISKS: RiskTable = {
       'token create|revoke',
     ],
     ['gcloud', 'auth login|revoke|activate-service-account'],
-    ['stripe twilio', '... create|update|delete|cancel|refund'],
+    ['stripe twilio', '... create|update|delete|cancel|refund', 'trigger|post --live'],
   ],
   refs: [
     ['gh', 'pr checkout'],

@@ -5,12 +5,13 @@ import { addPackages, flagsFromVariables } from './installs.ts';
 import { judgeTaskName } from './tasks.ts';
 
 const VALUED = [
-  '-r -c -e -i -f -t -p -G -E -C -w -n --requirement --requirements --constraint --constraints --editable --index-url --extra-index-url',
+  '-r -c -d -e -i -f -t -p -G -E -C -w -n --requirement --requirements --constraint --constraints --editable --index-url --extra-index-url',
   '--index --default-index --find-links --target --prefix --root --python --group --only-group --no-group --extra --optional',
   '--package --directory --project --with --without --only --extras --with-requirements --with-editable --from --spec --env-file',
   '--no-binary --only-binary --upgrade-strategy --progress-bar --timeout --retries --cache-dir --config-settings --platform',
   '--python-version --python-platform --resolution --exclude-newer --trusted-host --source --name --file --channel --override',
   '--reinstall-package --upgrade-package --refresh-package --no-install-package --link-mode --prerelease --index-strategy --git',
+  '--dest --wheel-dir',
 ].join(' ');
 
 export const PYTHON_PACKAGE_TOOLS: Tools = {
@@ -18,6 +19,7 @@ export const PYTHON_PACKAGE_TOOLS: Tools = {
     const args = parseArguments([...flagsFromVariables(call), ...call.args], VALUED);
     const [verb, ...names] = args.operands;
     call.moveTo(args.value('--directory --project'));
+    if (isAmong('download wheel', verb)) writeInto(call, args.value('-d -w --dest --wheel-dir') ?? '.');
     if (args.has('--help -h --dry-run') || !isAmong('install uninstall sync', verb)) return;
     const isOnMachine = args.has('--user --system --break-system-packages') || call.program.startsWith('/usr/');
     const specs = [...names, ...args.values('-e --editable').filter((spec) => spec.includes('://'))];

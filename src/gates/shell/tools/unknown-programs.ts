@@ -12,6 +12,9 @@ const FORMATTERS = 'black isort rustfmt autopep8 yapf';
 const REWRITING_SHORT_FLAGS = 'prettier:-w gofmt:-w goimports:-w gofumpt:-w shfmt:-w clang-format:-i json:-I';
 const DESTROYS = /^(destroy|delete|drop|purge|wipe|teardown|terminate|nuke|remove|rm)$/;
 const CLOUD_CMDLET = /^(remove|new|set|stop|restart|update|publish)-(az|ec2|s3|rds|iam|gc[es]|ad[ugc]|vm|dba|sql)/;
+/** Cmdlets that change something, by nouns that only the machine has. */
+const SYSTEM_CMDLET =
+  /^(add|disable|enable|import|install|new|register|remove|rename|reset|restart|set|start|stop|uninstall|unregister)-(appx|bitlocker|certificate|computer|dnsclient|iis|local(user|group)|mppreference|net(adapter|firewall|ip|route)|odbc|pfx|printer|psrepository|scheduledtask|selfsignedcert|service$|smb|timezone|web(site|app|binding)|windows)/;
 const FORCED = '--force --yes -y --auto-approve --confirm --all --prod --production';
 /** Their operands name tests or patterns, whatever those are called. */
 const TAKES_ANY_WORDS = /test|jest|mocha|spec|lint|^(ava|tap|man|tldr|mypy)$/;
@@ -23,6 +26,7 @@ export function judgeUnknownProgram(call: Call): void {
   // `$SUDO rm …` or `$PYTHON -m pip …`: the rest may say what it is.
   if (hasUnknown(call.name)) return call.run(call.args[0] === '-m' ? call.args.slice(1) : call.args);
   if (CLOUD_CMDLET.test(call.name)) call.risk('infrastructure');
+  if (SYSTEM_CMDLET.test(call.name)) call.risk('system');
   if (call.args.some((arg) => /^https?:\/\//.test(arg))) call.output = [DOWNLOADED];
   judgeByArguments(call);
   if (TAKES_ANY_WORDS.test(call.name)) return;
@@ -49,8 +53,6 @@ function isProjectModule(call: Call): boolean {
 /** Takes a path after a flag such as `--output` as written, and any other as read. */
 export function judgeByArguments(call: Call): void {
   const { args, name } = call;
-  // It only notes where a later install would go.
-  if (name === 'configure') return;
   const rewrites = args.some((arg) => isAmong(REWRITES, arg) || isAmong(REWRITING_SHORT_FLAGS, `${name}:${arg}`));
   const formats = isAmong(FORMATTERS, name) && !args.some((arg) => isAmong('--check --diff --check-only', arg));
   args.forEach((arg, index) => {

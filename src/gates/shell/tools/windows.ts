@@ -27,19 +27,19 @@ export const WINDOWS_RISKS: RiskTable = {
   ],
   system: [
     ['setx set-executionpolicy', '!process'],
-    [
-      'set-service stop-service start-service restart-service new-service remove-service register-scheduledtask unregister-scheduledtask',
-    ],
-    [
-      'set-mppreference add-mppreference new-netfirewallrule set-netfirewallprofile enable-windowsoptionalfeature clear-recyclebin',
-    ],
+    ['clear-recyclebin iisreset regsvr32 gpupdate'],
+    ['certutil', '-addstore|-delstore|-importpfx'],
+    ['dism', '... /enable-*|/disable-*|/add-*|/remove-*'],
     ['reg', 'add|delete|import'],
     ['sc net', 'stop|start|delete|create|config'],
     ['schtasks', '... /create|/delete|/change'],
     ['netsh', '... set|add|delete|reset'],
     ['wsl', '--unregister|--shutdown|--install'],
   ],
-  remote: [['invoke-command icm enter-pssession new-pssession', '-computername|-cn|-hostname|-session']],
+  remote: [
+    ['invoke-command icm enter-pssession new-pssession', '-computername|-cn|-hostname|-session'],
+    ['send-mailmessage'],
+  ],
   credentials: [['cmdkey vaultcmd get-storedcredential get-secret']],
 };
 
