@@ -74,7 +74,7 @@ async function play(): Promise<void> {
   await editor.sidebar.getByLabel('Mode').first().selectOption({ label: 'Safe' });
   await shoot('typed', 'start.png');
   await editor.press('Start Goal');
-  await answer('commands', 'Run these commands', 'Run Them');
+  await answer('commands', 'Run these commands', 'Allow');
   await editor.isAsked('Go ahead with this plan?');
   await shoot('plan', 'asking.png');
   await editor.press('Approve Plan');

@@ -1,8 +1,9 @@
 import { html, nothing, type TemplateResult } from 'lit';
 import type { Answer, AskView, RunView } from '../src/extension/protocol.ts';
 import { commandButton } from './commands.ts';
-import { draftOf, now, send, setDraft } from './host.ts';
+import { addToDraft, draftNames, draftOf, now, send, setDraft } from './host.ts';
 import { icon, onSubmitKeys, type Part, prose, SUBMIT_KEYS, textBox, time } from './parts.ts';
+import { sayDraftOf } from './run.ts';
 
 type Plan = Extract<AskView['subject'], { kind: 'plan' }>;
 
@@ -20,20 +21,25 @@ const GATES = {
 /** A gate's question: what exactly is asked, why, and the answers. */
 export function askCard(run: RunView, ask: AskView): TemplateResult {
   const { subject } = ask;
-  const noteDraft = `note ${ask.id}`;
+  const noteDraft = noteDraftOf(run.id, ask.id);
   const note = draftOf(noteDraft)?.trim();
+  const replyDrafts =
+    subject.kind === 'plan' ? subject.questions.map(({ question }) => replyDraftOf(run, question)) : [];
+  const replies = replyDrafts.map((draft) => draftOf(draft)?.trim() ?? '');
   const answer = (choice: Answer['choice']) => (): void => {
-    const drafts = subject.kind === 'plan' ? subject.questions.map((_, index) => replyDraft(ask, index)) : [];
-    const replies = drafts.map((draft) => draftOf(draft) ?? '');
     send({ kind: 'answer', run: run.id, id: ask.id, answer: { choice, note, replies } });
-    for (const draft of [noteDraft, ...drafts]) setDraft(draft, undefined);
+    const isNoteRead = choice === 'deny' || subject.kind === 'plan';
+    if (isNoteRead) setDraft(noteDraft, undefined);
+    // A bare no stops the run, which asks again when it is resumed.
+    if (choice !== 'deny' || note) for (const draft of replyDrafts) setDraft(draft, undefined);
   };
   const isAction = subject.kind === 'action' || subject.kind === 'write';
   const yes = {
     action: 'Allow Once',
     write: 'Allow Once',
-    commands: 'Run Them',
-    plan: 'Approve Plan',
+    commands: 'Allow',
+    // Answers get a new design, which is then shown.
+    plan: replies.some(Boolean) ? 'Send Answers' : 'Approve Plan',
     result: 'Accept',
   };
   // Whoever has typed a note means it to be read, so then the keys say no.
@@ -63,6 +69,15 @@ export function askCard(run: RunView, ask: AskView): TemplateResult {
   </section>`;
 }
 
+/** A note whose question has gone without it, as when the time ran out, moves to the run's own box. */
+export function keepUnreadNotes({ id, askId }: RunView): void {
+  for (const name of draftNames()) {
+    if (!name.startsWith(noteDraftOf(id, '')) || (askId !== null && name === noteDraftOf(id, askId))) continue;
+    addToDraft(sayDraftOf(id), draftOf(name) ?? '');
+    setDraft(name, undefined);
+  }
+}
+
 /** Seconds that tick would hurry a reader who has plenty of time. */
 function timeLeft({ deadline }: AskView): string {
   const ms = deadline - now();
@@ -83,12 +98,12 @@ function subjectOf(run: RunView, ask: AskView): Part {
     case 'result':
       return html`<p>${commandButton('diff', 'link', run.id)}</p>`;
     case 'plan':
-      return html`<p>${prose(subject.summary)}</p>
+      return html`<p>${prose(subject.summary)} ${commandButton('openPlan', 'link', run.id)}</p>
         ${subject.lists.map(planList)}
         ${subject.questions.length > 0 ? html`<h3>Questions</h3>` : nothing}
         ${subject.questions.map(
-          ({ question, assumption }, index) => html`<p>${prose(question)}</p>
-            <div class="composer">${textBox({ draft: replyDraft(ask, index), label: question, placeholder: assumption })}</div>`,
+          ({ question, assumption }) => html`<p>${prose(question)}</p>
+            <div class="composer">${textBox({ draft: replyDraftOf(run, question), label: question, placeholder: assumption })}</div>`,
         )}`;
   }
 }
@@ -108,6 +123,11 @@ function diffLine(line: string): TemplateResult {
   return html`<pre class=${kind}>${line}</pre>`;
 }
 
-function replyDraft({ id }: AskView, index: number): string {
-  return `reply ${id} ${index}`;
+function noteDraftOf(run: string, ask: string): string {
+  return `note ${run} ${ask}`;
+}
+
+/** By the question's words, since it has another id each time that it is asked. */
+function replyDraftOf({ id }: RunView, question: string): string {
+  return `reply ${id} ${question}`;
 }

@@ -33,6 +33,15 @@ export function setDraft(name: string, text: string | undefined): void {
   keep();
 }
 
+export function draftNames(): string[] {
+  return Object.keys(kept.drafts);
+}
+
+/** Adds a paragraph to what has been typed. */
+export function addToDraft(name: string, text: string): void {
+  setDraft(name, [draftOf(name)?.trimEnd(), text].filter(Boolean).join('\n\n'));
+}
+
 export function isUnfolded(name: string): boolean | undefined {
   return kept.unfolded[name];
 }

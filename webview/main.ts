@@ -1,7 +1,7 @@
 import { html, nothing, render, type TemplateResult } from 'lit';
 import { keyed } from 'lit/directives/keyed.js';
 import type { RunEvent, ToSidebar, View } from '../src/extension/protocol.ts';
-import { askCard } from './ask.ts';
+import { askCard, keepUnreadNotes } from './ask.ts';
 import { memory, send, setClock, setDraft } from './host.ts';
 import { headlineIcon, more } from './parts.ts';
 import { runPage } from './run.ts';
@@ -39,6 +39,7 @@ function show(part: Partial<View>): void {
   const before = subject();
   const focused = document.hasFocus() ? document.activeElement : null;
   Object.assign(view, part);
+  if (part.page?.kind === 'run') keepUnreadNotes(part.page);
   draw();
   // The keyboard must not be left nowhere when its button goes, nor be moved to a question that it could answer unread.
   if (focused?.isConnected === false) document.querySelector<HTMLElement>('.standing')?.focus({ preventScroll: true });
@@ -54,7 +55,7 @@ function pageOf(page: View['page']): unknown {
   if (page.kind === 'no-folder') return noFolderPage();
   if (page.kind === 'start') return startPage(page);
   // A new question gets new buttons, so that a key meant for the last one cannot answer it.
-  const ask = view.ask ? keyed(view.ask.id, askCard(page, view.ask)) : nothing;
+  const ask = view.ask?.id === page.askId ? keyed(view.ask.id, askCard(page, view.ask)) : nothing;
   return keyed(page.id, html`${ask}${runPage(page, view.changes ?? null, feed)}`);
 }
 

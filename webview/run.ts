@@ -40,6 +40,11 @@ export function runPage(run: RunView, changes: View['changes'], feed: RunEvent[]
     ${sections}${factsSection(run)}${composer(run)}`;
 }
 
+/** One draft serves for steering and for feedback, so that a run that ends in mid-sentence takes nothing with it. */
+export function sayDraftOf(run: string): string {
+  return `say ${run}`;
+}
+
 function factsSection({ facts }: RunView): TemplateResult {
   return section(
     { title: 'Budget and details', isOpen: false },
@@ -49,8 +54,7 @@ function factsSection({ facts }: RunView): TemplateResult {
 
 function composer({ id, isLive, takesFeedback }: RunView): Part {
   if (!isLive && !takesFeedback) return nothing;
-  // One draft serves both, so that a run that ends in mid-sentence takes nothing with it.
-  const draft = `say ${id}`;
+  const draft = sayDraftOf(id);
   const text = draftOf(draft)?.trim();
   const submit = (): void => {
     if (text) send({ kind: isLive ? 'steer' : 'continue', run: id, text, draft });

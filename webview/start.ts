@@ -2,7 +2,7 @@ import { html, nothing, type TemplateResult } from 'lit';
 import { live } from 'lit/directives/live.js';
 import type { FromSidebar, Mode, StartView } from '../src/extension/protocol.ts';
 import { commandButton } from './commands.ts';
-import { draftOf, send, setDraft } from './host.ts';
+import { addToDraft, draftOf, send, setDraft } from './host.ts';
 import { icon, iconButton, onSubmitKeys, type Part, SUBMIT_KEYS, section, textBox, valueOf } from './parts.ts';
 import { howItWorks, problemNote, signInNote, signInPage } from './welcome.ts';
 
@@ -148,7 +148,9 @@ function checksDraft({ folders, folder }: StartView): string {
 
 function recentGoals(goals: string[]): TemplateResult {
   const reuse = (goal: string): void => {
-    setDraft('goal', goal);
+    // What the user typed themselves is not to be had from this list again.
+    if (goals.includes(draftOf('goal') ?? '')) setDraft('goal', goal);
+    else addToDraft('goal', goal);
     goalBox()?.focus();
   };
   return section({ title: 'Recent goals' }, () =>

@@ -1,13 +1,14 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { LoopError } from '../core/errors.ts';
-import { oneLine, printable } from '../core/text.ts';
+import { printable } from '../core/text.ts';
 import type { changesOf } from '../engine/result.ts';
 import type { CountedChange } from '../workspace/diffs.ts';
 import { DOCUMENT_SCHEME } from './names.ts';
 import type { Run } from './run.ts';
 import { fileWithin } from './run-files.ts';
 import type { Runs } from './runs.ts';
+import { nameOf } from './view/run-name.ts';
 
 const MAX_KEPT_TEXTS = 20;
 
@@ -51,7 +52,7 @@ export class Documents {
       status === 'added' ? undefined : at(base, path),
       status === 'deleted' ? undefined : at(head, path),
     ];
-    await vscode.commands.executeCommand('vscode.changes', `Loop: ${oneLine(run.state.goal, 40)}`, files.map(sides));
+    await vscode.commands.executeCommand('vscode.changes', `Loop: ${nameOf(run.state, 40)}`, files.map(sides));
   }
 
   async read(uri: vscode.Uri): Promise<string> {

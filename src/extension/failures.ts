@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { type Fix, LoopError, messageOf } from '../core/errors.ts';
 import { printable } from '../core/text.ts';
 import { type Buttons, execute, notify } from './messages.ts';
+import { inEditorWords } from './view/editor-words.ts';
 
 /** Does `work`, and says whether it was done. A failure gets one message, with its fix as a button. */
 export async function attempt(log: vscode.LogOutputChannel, work: () => unknown): Promise<boolean> {
@@ -12,7 +13,7 @@ export async function attempt(log: vscode.LogOutputChannel, work: () => unknown)
     if (error instanceof LoopError) {
       log.warn(printable(error.message));
       const buttons = buttonsFor(error.kind === 'auth' ? 'key' : error.fix, () => attempt(log, work));
-      notify('error', error.message, buttons);
+      notify('error', inEditorWords(error.message), buttons);
     } else {
       log.error(error instanceof Error ? error : messageOf(error));
       notify('error', `Loop failed: ${messageOf(error)}`, { 'Show Log': () => log.show() });

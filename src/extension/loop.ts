@@ -23,6 +23,8 @@ export class Loop {
   readonly ownership: Ownership;
   readonly sidebar: Sidebar;
   readonly tree: RunTree;
+  /** A goal from the palette that has not become a run, and so is offered again. */
+  unstartedGoal: string | undefined;
 
   constructor(context: vscode.ExtensionContext, treeChanges: vscode.EventEmitter<void>) {
     this.context = context;

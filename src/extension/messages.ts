@@ -1,6 +1,6 @@
 import * as vscode from 'vscode';
 import { printable } from '../core/text.ts';
-import { COMMAND_PREFIX } from './names.ts';
+import { COMMAND_PREFIX, IS_SIGNED_IN } from './names.ts';
 import { plain } from './view/plain.ts';
 
 /** What each button does, by its title. */
@@ -46,6 +46,11 @@ export function given<Answer>(answer: Answer | undefined): Answer {
 /** Shows in the status bar that something is under way. */
 export async function whileShowing<Result>(title: string, work: () => Promise<Result>): Promise<Result> {
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: `Loop: ${title}` }, work);
+}
+
+/** The editor sees no command that Loop runs for itself, nor whether one has worked. */
+export function tickSignIn(): void {
+  void vscode.commands.executeCommand('setContext', IS_SIGNED_IN, true);
 }
 
 /** Runs one of Loop's commands. True if it was carried out; it has told the user if not. */

@@ -6,6 +6,8 @@ export const RUNS_VIEW = 'loopCursor.runs';
 export const DOCUMENT_SCHEME = 'loop-cursor';
 export const SPEC_FILES = { scheme: 'file', pattern: '**/*LOOP_SPEC*.md' };
 
+/** A context key, which ticks the walkthrough's first step. */
+export const IS_SIGNED_IN = 'loopCursor.isSignedIn';
 /** In secret storage. */
 export const API_KEY = 'apiKey';
 /** In the workspace's state: the ids of the runs that this window is running. */

@@ -1,17 +1,17 @@
 import type * as vscode from 'vscode';
 import type { Answer, Ask } from '../core/ask.ts';
 import type { Cause } from '../core/halt.ts';
-import { oneLine } from '../core/text.ts';
 import { buttonsFor } from './failures.ts';
 import type { Loop } from './loop.ts';
 import { type Buttons, execute, notify } from './messages.ts';
 import type { Run } from './run.ts';
+import { inEditorWords } from './view/editor-words.ts';
 import { headlineOf, inWords } from './view/headline.ts';
-import { withoutFlag } from './view/next-steps.ts';
+import { nameOf } from './view/run-name.ts';
 import { TRAITS } from './view/traits.ts';
 
 /** Endings that the user brought about, and so knows of. */
-const EXPECTED: Cause[] = ['stopped', 'interrupted', 'rewound'];
+const EXPECTED: Cause[] = ['stopped', 'rewound'];
 
 /** Notifies when a run needs the user and when it has finished, once each, and at no other time. */
 export function notifyOfRuns(loop: Loop): vscode.Disposable {
@@ -45,20 +45,23 @@ function tellOfAsk(loop: Loop, run: Run, { id, gate, question, reason, subject }
   // Only what the notification shows whole can be allowed from it.
   const isShown = subject.kind === 'action' && question.includes(subject.text);
   const buttons: Buttons = isShown ? { 'Allow Once': answer('once'), Deny: answer('deny') } : {};
-  notify(
-    'warning',
-    `Loop needs you for "${oneLine(run.state.goal, 40)}". ${gate}: ${question} ${isShown ? reason : ''}`,
-    {
-      Review: () => execute('showRun', run.id),
-      ...buttons,
-    },
-  );
+  notify('warning', `Loop needs you for "${nameOf(run.state, 40)}". ${gate}: ${question} ${isShown ? reason : ''}`, {
+    Review: () => execute('showRun', run.id),
+    ...buttons,
+  });
 }
 
-function tellOfEnd({ id, state }: Run): void {
+function tellOfEnd({ id, state, folder }: Run): void {
   const headline = headlineOf(state);
-  const goal = oneLine(state.goal, 80);
+  const goal = nameOf(state, 80);
   const show = { Show: () => execute('showRun', id) };
+  const resume = { Resume: () => execute('resume', id), ...show };
+  if (state.ending?.cause === 'interrupted') {
+    // An owner that lets go, as for a reload or the background, saves that ending. One that dies saves none.
+    if (!folder.load().ending) notify('warning', `Loop's process died while it worked on: ${goal}`, resume);
+    return;
+  }
+  if (state.ending?.cause === 'wind-down') return notify('info', `Loop has paused: ${goal}`, resume);
   if (state.ending?.cause === 'plan-only')
     return notify('info', `Loop has a plan for: ${goal}`, { 'Open Plan': () => execute('openPlan', id), ...show });
   if (state.ending?.cause === 'complete') {
@@ -70,5 +73,5 @@ function tellOfEnd({ id, state }: Run): void {
     );
   }
   const fixes = state.ending?.cause === 'auth' ? buttonsFor('key', () => execute('resume', id)) : show;
-  notify('warning', `Loop ${inWords(headline)} on "${goal}": ${withoutFlag(state.ending?.reason ?? '')}`, fixes);
+  notify('warning', `Loop ${inWords(headline)} on "${goal}": ${inEditorWords(state.ending?.reason ?? '')}`, fixes);
 }

@@ -4,7 +4,7 @@ import { execute, notify } from './messages.ts';
 import { OWNED_RUNS } from './names.ts';
 import type { Run } from './run.ts';
 import type { Runs } from './runs.ts';
-import { plain } from './view/plain.ts';
+import { nameOf } from './view/run-name.ts';
 
 /** A window that comes back sooner was reloaded. One that is opened later must not spend money unasked. */
 const RELOAD_MS = 15 * 60_000;
@@ -55,7 +55,7 @@ export class Ownership {
   }
 
   async #takeUp(run: Run): Promise<void> {
-    const goal = plain(run.state.goal, 80);
+    const goal = nameOf(run.state, 80);
     if (run.state.ending?.cause === 'interrupted') {
       if (Date.now() - run.savedAt > RELOAD_MS) {
         notify('info', `Loop was interrupted when this window closed: ${goal}`, {

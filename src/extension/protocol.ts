@@ -123,6 +123,8 @@ export interface RunView {
   explanation: string;
   advice: string;
   isLive: boolean;
+  /** The question that is open. It travels apart, so for a moment the one at hand may be another run's. */
+  askId: string | null;
   retryAt: number | null;
   /** The first is the next step. */
   steps: SidebarCommand[];

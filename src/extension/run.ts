@@ -7,6 +7,7 @@ import { answerRun, tellRun } from '../engine/control.ts';
 import { attach, currentState, type RunHandle } from '../engine/handle.ts';
 import { recentEvents } from '../store/events.ts';
 import type { RunFolder } from '../store/run-folder.ts';
+import type { Intent } from './view/run-view.ts';
 
 export const MAX_FEED = 60;
 
@@ -19,6 +20,7 @@ export interface RunListener {
 export class Run {
   readonly folder: RunFolder;
   state: RunState;
+  intent: Intent | undefined;
   readonly #listener: RunListener;
   #handle: RunHandle | undefined;
   #feed: RunEvent[] | undefined;
@@ -78,6 +80,11 @@ export class Run {
     else await tellRun(this.folder, control);
   }
 
+  intend(intent: Intent | undefined): void {
+    this.intent = intent;
+    this.#become(this.state);
+  }
+
   leave(): void {
     this.#handle?.leave();
   }
@@ -98,6 +105,7 @@ export class Run {
   #become(state: RunState): void {
     const before = this.state;
     this.state = state;
+    if (state.ending && this.intent === 'pausing') this.intent = undefined;
     this.#listener.changed(this, before);
   }
 }

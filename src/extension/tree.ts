@@ -10,6 +10,7 @@ import type { Run } from './run.ts';
 import type { Runs } from './runs.ts';
 import { throttled } from './throttled.ts';
 import { headlineOf, inWords } from './view/headline.ts';
+import { nameOf, startOf } from './view/run-name.ts';
 import { TRAITS } from './view/traits.ts';
 
 /** A menu hands its command the node, which therefore says what it stands for. */
@@ -58,14 +59,11 @@ function runNode(run: Run): TreeNode {
   const headline = headlineOf(state);
   const taken = state.taken && state.taken.how !== 'discarded' ? `, ${state.taken.how}` : '';
   const status = inWords(headline) + taken + whichCheckout(folder.checkout);
-  const started = new Date(state.startedAt).toLocaleString(vscode.env.language, {
-    dateStyle: 'medium',
-    timeStyle: 'short',
-  });
+  const started = startOf(state, vscode.env.language);
   return {
     id,
     runId: id,
-    label: oneLine(state.goal, 40),
+    label: nameOf(state, 40),
     description: status,
     tooltip: `${oneLine(state.goal, 500)}\n\n${status}\n${started}, on ${oneLine(state.branch)}`,
     iconPath: new vscode.ThemeIcon(
@@ -92,7 +90,7 @@ function savepointNodes(run: Run): TreeNode[] {
     label: `${id}: ${savepointLabel(state)}`,
     description: oneLine(state.head.commit).slice(0, 7),
     iconPath: new vscode.ThemeIcon('git-commit'),
-    contextValue: TRAITS.ended(run.state) ? 'savepoint' : undefined,
+    contextValue: TRAITS.rewindable(run.state) ? 'savepoint' : undefined,
   }));
 }
 

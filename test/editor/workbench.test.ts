@@ -1,6 +1,6 @@
 // One workbench serves all of these, in order: the second gives it its key.
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync } from 'node:fs';
+import { appendFileSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import axe from 'axe-core';
 import { APPROVAL, DESIGN, GOAL, honest, issue, ORIGINAL, report, RIGHT, writes } from '../rig/shop.ts';
@@ -8,6 +8,22 @@ import { World } from '../rig/world.ts';
 import { Editor } from './editor.ts';
 
 const MARKUP = '<img src=x onerror=alert(1)> [link](command:workbench.action.quit) $(zap) ![i](x.png)';
+const FAILING_SPEC = `## Goal
+${GOAL}
+## Verification
+~~~bash
+test -f missing.txt
+~~~
+## Termination
+- Success: verification passes
+- Max iterations: 1
+- No-progress: stop after 2 iterations with the same result
+## Scope
+- Allowed: src/
+- Forbidden: README.md
+## Escalation
+Stop.
+`;
 
 describe('Loop in a real workbench', () => {
   let world: World;
@@ -53,19 +69,30 @@ describe('Loop in a real workbench', () => {
   it('opens its own walkthrough in a new profile', async () => {
     await editor.run('Get Started');
     await editor.sees('Get Started with Loop', editor.page.locator('.showDetails .gettingStartedSlideDetails'));
+    await editor.seesTab(/Welcome|Loop/);
   });
 
   it('asks for a missing key, then takes the goal from the palette to a verified branch', async () => {
     const before = world.checkout();
     await editor.startGoal(GOAL);
-    await editor.isTold('There is no Cursor API key');
+    await editor.isTold('Sign in, or set an API key.');
+    await editor.run('Start Goal');
+    await editor.sees('What should be true', editor.page.locator('.quick-input-widget'));
+    assert.equal(await editor.page.locator('.quick-input-box input').inputValue(), GOAL);
+    await editor.page.keyboard.press('Escape');
     assert.ok(!world.exists('.cursor'));
     await editor.answerNotification('There is no Cursor API key', 'Set API Key');
     await editor.workbench.type(world.key, 'secret storage');
 
     await editor.isAsked('npm test');
+    await editor.sees(
+      'Sign in',
+      editor.page.locator('.getting-started-step', { has: editor.page.locator('.complete') }),
+    );
     await editor.workbench.statusBar('Loop: needs you');
-    await editor.press('Run Them');
+    await editor.run('Deny');
+    await editor.answerDialog('Cancel');
+    await editor.press('Allow');
     await editor.seesStatus('Verified');
     await editor.workbench.statusBar(/Loop: verified, 1 of 1 \w+ proven/);
     assert.equal(world.git('show', `${latest().branch}:src/price.js`), RIGHT);
@@ -88,6 +115,8 @@ describe('Loop in a real workbench', () => {
     assert.equal(await editor.box('Goal').inputValue(), 'Half a thought');
     assert.equal(await editor.box('Check 1').inputValue(), 'node --test');
     await editor.press('Undo edits to the checks');
+    await editor.press(GOAL);
+    assert.equal(await editor.box('Goal').inputValue(), `Half a thought\n\n${GOAL}`);
   });
 
   it('leads from a bad setting to its file', async () => {
@@ -98,6 +127,17 @@ describe('Loop in a real workbench', () => {
     await editor.page.keyboard.press('Enter');
     await editor.seesTab('config.json');
     world.write({ '.cursor/loop-cursor/config.json': {} });
+  });
+
+  it("restarts a spec's count, and drafts beside a spec that is complete", async () => {
+    world.write({ 'LOOP_SPEC.md': FAILING_SPEC });
+    await editor.run('Check Spec Once');
+    await editor.answerNotification('Iteration 1, stop-escalate', 'Restart the Count');
+    await editor.isTold('Iteration 1, stop-escalate');
+    await editor.run('Draft Spec');
+    await editor.sees('Where should the new spec go?', editor.page.locator('.quick-input-widget'));
+    await editor.page.keyboard.press('Escape');
+    rmSync(join(world.repo, 'LOOP_SPEC.md'));
   });
 
   it('runs in safe mode from the sidebar: a plan, a denied command, a write, the result, and Apply', async () => {
@@ -122,8 +162,10 @@ describe('Loop in a real workbench', () => {
     await editor.press('Allow Once');
 
     await editor.isAsked('Accept the result?');
+    await editor.box('Comments (optional)').fill('SAVE20 is next.');
     await editor.press('Accept');
     await editor.seesStatus('Verified');
+    assert.equal(await editor.box('Continue with feedback').inputValue(), 'SAVE20 is next.');
     await editor.sidebar.locator('.standing:focus').waitFor();
     await editor.press('Review Changes');
     await editor.sees('SAVE10', editor.page.locator('.multiDiffEditor'));
@@ -159,15 +201,20 @@ describe('Loop in a real workbench', () => {
   it("attaches to a terminal's run, steers it, and shows the markup in it as text", async () => {
     world.model.design = (turn) => {
       turn.say(`${MARKUP}\n\n`);
-      report(turn, { ...DESIGN, summary: MARKUP, criteria: [{ ...DESIGN.criteria[0], text: MARKUP }] });
+      const questions = [{ question: MARKUP, assumption: MARKUP }];
+      report(turn, { ...DESIGN, summary: MARKUP, questions, criteria: [{ ...DESIGN.criteria[0], text: MARKUP }] });
     };
     world.model.review = (turn) => report(turn, { ...APPROVAL, issues: [issue('P2', MARKUP)] });
-    const terminal = world.start(['run', '--goal', MARKUP, '--safe', '--json', '--max-cycles', '1']);
+    const terminal = world.start(['run', '--goal', MARKUP, '--mode', 'interactive', '--json', '--max-cycles', '1']);
     await editor.isAsked(MARKUP);
     await editor.box('Steer the agent').fill('Round to whole cents.');
     await editor.box('Steer the agent').press('Enter');
     await editor.page.keyboard.press('Enter');
     await editor.sees('You said: Round to whole cents.');
+    await editor.box(MARKUP).fill('Codes ignore case.');
+    await editor.press('Send Answers');
+    await world.until('a second design', () => world.count('design') === 2);
+    assert.match(world.calls.at(-1)!.prompt, /Codes ignore case/);
     await editor.press('Approve Plan');
     await editor.press('Accept');
     world.assertComplete(await terminal.done, 'verified');
@@ -188,6 +235,18 @@ describe('Loop in a real workbench', () => {
     await editor.answerDialog('Discard');
     await editor.seesStatus('Discarded');
     assert.equal(world.git('branch', '--list', branch), '');
+  });
+
+  it('tells of a run whose process has died, and asks for a higher budget to resume it', async () => {
+    world.model.design = (turn, call) => (call === 1 ? turn.stall({ heartbeats: true }) : honest.design(turn));
+    const terminal = world.startGoal(['--max-calls', '1', '--plan-only']);
+    await editor.seesStatus('Designing');
+    await world.until('the call', () => world.count('design') === 1);
+    terminal.child.kill('SIGKILL');
+    await editor.answerNotification("Loop's process died", 'Resume');
+    await editor.workbench.type('2', 'How many calls');
+    await editor.seesStatus('Plan ready');
+    assert.equal(latest().settings.max_calls, 2);
   });
 
   it('stays bounded, and stops, with 500 runs, 100,000 events and a line of 5 MB', async () => {

@@ -5,7 +5,7 @@ import type { Host } from '../../engine/host.ts';
 import { settingsFor } from '../../engine/project.ts';
 import { keyFromEnvironment } from '../host.ts';
 import type { Loop } from '../loop.ts';
-import { askFor, confirm, execute, given, notify, pick, whileShowing } from '../messages.ts';
+import { askFor, confirm, execute, given, notify, pick, tickSignIn, whileShowing } from '../messages.ts';
 import { API_KEY } from '../names.ts';
 import { plain } from '../view/plain.ts';
 import type { Commands } from './command.ts';
@@ -70,6 +70,7 @@ async function chooseModel({ hosts }: Loop): Promise<boolean> {
 
 async function describeUser(host: Host): Promise<string> {
   const user = await whileShowing('asking Cursor', () => withAccount(host, (account) => account.whoami()));
+  tickSignIn();
   return `${user.userEmail ?? 'a service account'}, with the key "${user.apiKeyName}"`;
 }
 
@@ -89,6 +90,7 @@ async function login({ context, hosts, sidebar }: Loop): Promise<void> {
     ),
   );
   const { email } = given(session);
+  tickSignIn();
   // A stored key would outrank the sign-in that the user has just chosen.
   await context.secrets.delete(API_KEY);
   sidebar.form.forgetAccount();

@@ -1,3 +1,4 @@
+import * as vscode from 'vscode';
 import * as z from 'zod';
 import { LoopError } from '../../core/errors.ts';
 import { whichCheckout } from '../folders.ts';
@@ -6,6 +7,7 @@ import { pick } from '../messages.ts';
 import type { Run } from '../run.ts';
 import { headlineOf, inWords } from '../view/headline.ts';
 import { plain } from '../view/plain.ts';
+import { nameOf, startOf } from '../view/run-name.ts';
 import { TRAITS, type Trait } from '../view/traits.ts';
 
 /** Returns false when it has not done what it is for, and has said so. */
@@ -26,6 +28,7 @@ const NONE: Record<Trait, string> = {
   unfinished: 'No run is under way or can be resumed.',
   planned: 'No run has a plan yet.',
   changed: 'No run has changed anything yet.',
+  rewindable: 'No run has ended with steps to unwind.',
   takeable: 'No run has ended with changes to take.',
   tryable: 'No run has a worktree.',
 };
@@ -52,8 +55,9 @@ async function chooseRun({ runs }: Loop, trait: Trait): Promise<Run> {
     const headline = headlineOf(run.state);
     return {
       run,
-      label: `$(${headline.icon}) ${plain(run.state.goal, 80)}`,
-      description: inWords(headline) + whichCheckout(run.folder.checkout),
+      label: `$(${headline.icon}) ${plain(nameOf(run.state, 60))}`,
+      description: inWords(headline),
+      detail: startOf(run.state, vscode.env.language) + whichCheckout(run.folder.checkout),
     };
   });
   return (await pick('Which run?', items)).run;

@@ -16,6 +16,7 @@ export const CONTROLLING: Commands = {
   retry: onRun('waiting', (run) => run.send({ kind: 'retry' })),
   windDown: onRun('live', async (run) => {
     await run.send({ kind: 'wind-down' });
+    run.intend('pausing');
     vscode.window.setStatusBarMessage('Loop will pause when this step ends.', 5000);
   }),
   steer: onRun('unfinished', async (run, _, target) => {
@@ -40,10 +41,13 @@ export const CONTROLLING: Commands = {
   }),
   deny: onRun('asking', async (run) => {
     const ask = oldestAsk(run);
+    if (ask.subject.kind === 'commands') {
+      await confirm('Say no, and stop the run?', clip(askInFull(ask, run.state), MAX_DIALOG_TEXT), 'Stop Run');
+      return answer(run, ask, { choice: 'deny' });
+    }
     const prompts = {
       action: 'A note for the agent, if you have one.',
       write: 'A note for the agent, if you have one.',
-      commands: 'This stops the run.',
       plan: 'Comments send the plan back. With none, the run stops.',
       result: 'Comments send the work back. With none, the run stops.',
     };

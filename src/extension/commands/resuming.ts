@@ -1,8 +1,6 @@
 import { join } from 'node:path';
 import type { Flags } from '../../config/settings.ts';
 import { LoopError } from '../../core/errors.ts';
-import { totalsOf } from '../../core/spending.ts';
-import type { RunState } from '../../core/state.ts';
 import { withAgents } from '../../engine/agents.ts';
 import { sendToBackground } from '../../engine/background.ts';
 import type { RunHandle } from '../../engine/handle.ts';
@@ -13,6 +11,7 @@ import { continueRun, resumeRun } from '../../engine/resume.ts';
 import type { Loop } from '../loop.ts';
 import { askFor, notify, whileShowing } from '../messages.ts';
 import type { Run } from '../run.ts';
+import { type Cap, objectionTo, reachedCaps, spentBudgets } from '../view/caps.ts';
 import { pickModel } from './account.ts';
 import { type Commands, onRun } from './command.ts';
 import { takeOn } from './starting.ts';
@@ -26,8 +25,8 @@ export const RESUMING: Commands = {
     return resume(loop, run, { model, ...(await remedyFor(loop, run)) });
   }),
   continue: onRun('ended', async (run, loop, { text }) => {
+    const flags = await raised(spentBudgets(run.state));
     const feedback = text ?? (await askFor({ title: 'Loop: Continue', prompt: 'What should change?' }));
-    const flags = await higherBudgets(run.state);
     return takeUp(loop, run, flags, (host) => continueRun(host, run.folder, feedback));
   }),
   update: onRun('takeable', async (run, loop) => {
@@ -39,8 +38,17 @@ export const RESUMING: Commands = {
     return hasMoved ? resume(loop, run, {}) : notify('info', 'The run is up to date with your checkout.');
   }),
   background: onRun('unfinished', async (run, loop) => {
-    await whileShowing('moving to the background', async () => sendToBackground(run.folder, await loop.hosts.key()));
-    notify('info', 'The run goes on in the background, also when the editor is closed.');
+    // Only Resume asks for a higher limit. Without one, the run would end again at once and unseen.
+    if (run.state.ending && reachedCaps(run.state).length > 0 && !(await resume(loop, run, await remedyFor(loop, run))))
+      return false;
+    run.intend('moving');
+    try {
+      await whileShowing('moving to the background', async () => sendToBackground(run.folder, await loop.hosts.key()));
+      await run.refresh();
+    } finally {
+      run.intend(undefined);
+    }
+    return notify('info', 'The run goes on in the background, also when the editor is closed.');
   }),
 };
 
@@ -71,40 +79,23 @@ function hostOf(loop: Loop, { folder, state }: Run, flags?: Flags): Promise<Host
 
 /** What must change, so that the run does not end at once for the same cause. */
 async function remedyFor(loop: Loop, run: Run): Promise<Flags> {
-  const { ending, settings } = run.state;
-  switch (ending?.cause) {
-    case 'cycles':
-      return { max_cycles: await askForMore('cycles', settings.max_cycles) };
-    case 'designs':
-      return { max_part1_rounds: await askForMore('design calls', settings.max_part1_rounds) };
-    case 'budget':
-      return higherBudgets(run.state);
-    case 'cannot-run': {
-      const { verify, setup, copy } = settingsFor(await hostOf(loop, run)).settings;
-      return Object.fromEntries(Object.entries({ verify, setup, copy }).filter(([, list]) => list.length > 0));
-    }
-    default:
-      return {};
-  }
+  const flags = await raised(reachedCaps(run.state));
+  if (run.state.ending?.cause !== 'cannot-run') return flags;
+  const { verify, setup, copy } = settingsFor(await hostOf(loop, run)).settings;
+  const given = Object.entries({ verify, setup, copy }).filter(([, list]) => list.length > 0);
+  return { ...flags, ...Object.fromEntries(given) };
 }
 
-async function higherBudgets(state: RunState): Promise<Flags> {
-  const { calls, tokens } = totalsOf(state);
-  const used = { calls, tokens, dollars: state.spent.cents / 100, hours: state.spent.workMs / 3_600_000 };
+async function raised(caps: Cap[]): Promise<Flags> {
   const flags: Flags = {};
-  for (const unit of ['calls', 'tokens', 'dollars', 'hours'] as const) {
-    const budget = state.settings[`max_${unit}`];
-    if (budget !== undefined && used[unit] >= budget)
-      flags[`max_${unit}`] = await askForMore(unit, Math.ceil(used[unit]));
+  for (const cap of caps) {
+    const limit = await askFor({
+      title: 'Loop: Raise the Limit',
+      prompt: `How many ${cap.unit} may the run use in all?`,
+      value: String(Math.ceil(2 * cap.used)),
+      validateInput: (text) => objectionTo(text, cap),
+    });
+    flags[cap.key] = String(Number(limit));
   }
   return flags;
-}
-
-function askForMore(unit: string, used: number): Promise<string> {
-  return askFor({
-    title: 'Loop: Resume',
-    prompt: `How many ${unit} may the run use in all?`,
-    value: String(2 * used),
-    validateInput: (text) => (Number(text) > used ? undefined : `Give a number above ${used}.`),
-  });
 }

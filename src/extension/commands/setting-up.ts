@@ -10,6 +10,7 @@ import { buttonsFor, type Remedy } from '../failures.ts';
 import { chooseFolder, openFolders } from '../folders.ts';
 import type { Loop } from '../loop.ts';
 import { confirm, notify, pick, whileShowing } from '../messages.ts';
+import { inEditorWords } from '../view/editor-words.ts';
 import { plain } from '../view/plain.ts';
 import type { Commands } from './command.ts';
 import { askToTrust, consentingHost } from './starting.ts';
@@ -48,12 +49,19 @@ export const SETTING_UP: Commands = {
     notify('info', `Installed ${path}.${elsewhere}`);
   },
   openSettings,
-  async getStarted({ context }) {
-    // The editor registers walkthroughs only as its Welcome page first opens. In a new profile it then shows its own.
-    await vscode.commands.executeCommand('workbench.action.openWalkthrough');
-    await vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
-  },
+  getStarted,
 };
+
+async function getStarted({ context }: Loop): Promise<void> {
+  const open = (): Thenable<unknown> =>
+    vscode.commands.executeCommand('workbench.action.openWalkthrough', `${context.extension.id}#start`);
+  // The editor registers walkthroughs only as its Welcome page first opens. In a new profile it then shows its own,
+  // whose title the tab would keep.
+  await open();
+  const tab = vscode.window.tabGroups.activeTabGroup.activeTab;
+  if (tab && !tab.input) await vscode.window.tabGroups.close(tab);
+  await open();
+}
 
 async function openSettings({ context }: Loop): Promise<unknown> {
   const files = openFolders().flatMap(
@@ -93,7 +101,7 @@ async function examine(loop: Loop, depth: Parameters<typeof doctor>[1]): Promise
   const items = [...troubles, ...diagnoses.filter(({ status }) => status === 'ok')].map((diagnosis) => ({
     diagnosis,
     label: `${ICONS[diagnosis.status]} ${diagnosis.name}`,
-    [diagnosis.status === 'ok' ? 'description' : 'detail']: plain(diagnosis.detail, 300),
+    [diagnosis.status === 'ok' ? 'description' : 'detail']: plain(inEditorWords(diagnosis.detail), 300),
   }));
   const placeHolder =
     troubles.length > 0 ? `${plural(troubles.length, 'finding')}. Choose one for its fix.` : 'All is in order.';
@@ -105,6 +113,6 @@ async function examine(loop: Loop, depth: Parameters<typeof doctor>[1]): Promise
     if (status === 'ok') return;
     const remedy = needsKey ? 'key' : REMEDIES[`${name} ${status}`];
     const buttons = buttonsFor(remedy, () => loop.attempt(() => examine(loop, depth)));
-    notify(status === 'failed' ? 'error' : 'warning', detail, buttons);
+    notify(status === 'failed' ? 'error' : 'warning', inEditorWords(detail), buttons);
   }
 }

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as vscode from 'vscode';
 import { SKILL_TOOLS } from '../../config/skill-tools.ts';
 import { readSpec } from '../../config/spec/read.ts';
@@ -97,11 +97,19 @@ function specIn(file: string): Spec {
 }
 
 async function draft({ cwd, file }: SpecFile, loop: Loop): Promise<boolean> {
-  const hasGoal = existsSync(file) && readSpec(readUserFile(file)).understood.goal !== '';
-  const goal = hasGoal ? undefined : await askFor({ title: 'Loop: Draft Spec', prompt: GOAL_PROMPT });
+  const existing = existsSync(file) ? readSpec(readUserFile(file)) : undefined;
+  if (existing?.spec) {
+    const another = await vscode.window.showSaveDialog({
+      title: `${basename(file)} is complete. Where should the new spec go?`,
+      defaultUri: vscode.Uri.file(join(dirname(file), `NEW_${SPEC_FILE}`)),
+      saveLabel: 'Draft Spec',
+    });
+    return draft({ cwd, file: given(another).fsPath }, loop);
+  }
+  const goal = existing?.understood.goal ? undefined : await askFor({ title: 'Loop: Draft Spec', prompt: GOAL_PROMPT });
   return loop.attempt(async () => {
     const host = await consentingHost(loop, cwd);
-    const { handle } = await takeOn(loop, 'drafting', () => startDraft(host, file, goal));
+    const handle = await takeOn(loop, 'drafting', () => startDraft(host, file, goal));
     await loop.sidebar.focus();
     const state = await handle.ended;
     const uri = await savedFile(vscode.Uri.file(file));
@@ -109,8 +117,9 @@ async function draft({ cwd, file }: SpecFile, loop: Loop): Promise<boolean> {
   });
 }
 
-async function checkOnce({ cwd, file }: SpecFile, { hosts, documents }: Loop): Promise<void> {
-  const [spec, host] = [specIn(file), await hosts.at(cwd)];
+/** @param reset Counts the iterations from 1 again. */
+async function checkOnce({ cwd, file }: SpecFile, loop: Loop, reset = false): Promise<void> {
+  const [spec, host] = [specIn(file), await loop.hosts.at(cwd)];
   const stop = new AbortController();
   const options = {
     location: vscode.ProgressLocation.Notification,
@@ -119,14 +128,17 @@ async function checkOnce({ cwd, file }: SpecFile, { hosts, documents }: Loop): P
   };
   const { pass, results } = await vscode.window.withProgress(options, (_, token) => {
     token.onCancellationRequested(() => stop.abort(new vscode.CancellationError()));
-    return runSpecPass(host, { file, spec, reset: false, signal: stop.signal });
+    return runSpecPass(host, { file, spec, reset, signal: stop.signal });
   });
   const output = results.map(({ command, outcome, excerpt }) => `$ ${command}\n${excerpt}\n(${outcome})\n`).join('\n');
   notify(
     pass.status === 'success' ? 'info' : 'warning',
     `Iteration ${pass.iteration}, ${pass.status}: ${pass.reason}`,
     {
-      'Show Output': () => documents.showText('Spec output.log', output),
+      'Show Output': () => loop.documents.showText('Spec output.log', output),
+      ...(pass.status === 'stop-escalate' && {
+        'Restart the Count': () => loop.attempt(() => checkOnce({ cwd, file }, loop, true)),
+      }),
     },
   );
 }

@@ -13,7 +13,6 @@ import { gitVersion, initRepository } from '../../workspace/installation.ts';
 import { chooseFolder } from '../folders.ts';
 import type { Loop } from '../loop.ts';
 import { askFor, confirm, given, whileShowing } from '../messages.ts';
-import type { Run } from '../run.ts';
 import type { Commands } from './command.ts';
 
 export const GOAL_PROMPT = 'What should be true when the work is done?';
@@ -35,6 +34,7 @@ export const STARTING: Commands = {
 export async function start(loop: Loop, cwd: string, request: RunRequest, flags: Flags = {}): Promise<void> {
   const host = await consentingHost(loop, cwd, flags);
   await takeOn(loop, 'starting', () => startRun(host, request));
+  loop.unstartedGoal = undefined;
 }
 
 /** Starts a run and opens the sidebar. After a fix such as a new key, it starts without asking for the goal again. */
@@ -46,16 +46,11 @@ export function launch(loop: Loop, cwd: string, request: RunRequest): Promise<bo
 }
 
 /** Makes this window the owner of the run that `begin` starts or resumes, and turns the sidebar to it. */
-export async function takeOn(
-  loop: Loop,
-  doing: string,
-  begin: () => Promise<RunHandle>,
-): Promise<{ run: Run; handle: RunHandle }> {
+export async function takeOn(loop: Loop, doing: string, begin: () => Promise<RunHandle>): Promise<RunHandle> {
   return whileShowing(doing, async () => {
     const handle = await begin();
-    const run = loop.ownership.own(handle);
-    loop.sidebar.turnTo(run);
-    return { run, handle };
+    loop.sidebar.turnTo(loop.ownership.own(handle));
+    return handle;
   });
 }
 
@@ -104,10 +99,12 @@ export async function pickMarkdown(openLabel: string): Promise<vscode.Uri> {
 /** @param typed The goal, when a key binding or another extension gives it. */
 async function startTyped(loop: Loop, typed: unknown, planOnly: boolean): Promise<boolean> {
   const cwd = await chooseFolder();
-  const { user_request: value } = settingsFor(await loop.hosts.at(cwd)).settings;
+  const { user_request: preset } = settingsFor(await loop.hosts.at(cwd)).settings;
+  const value = loop.unstartedGoal ?? preset;
   const title = planOnly ? 'Loop: Plan Goal' : 'Loop: Start Goal';
   const goal =
     typeof typed === 'string' ? typed : await askFor({ title, prompt: GOAL_PROMPT, placeHolder: 'Your goal', value });
+  loop.unstartedGoal = goal;
   return launch(loop, cwd, { from: { goal }, planOnly });
 }
 

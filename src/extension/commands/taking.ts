@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { LoopError } from '../../core/errors.ts';
 import { savepointLabel } from '../../core/summary.ts';
-import { oneLine, plural } from '../../core/text.ts';
+import { plural } from '../../core/text.ts';
 import { crashedRuns, discardRun, resetRun } from '../../engine/cleanup.ts';
 import { applyRun, mergeRun } from '../../engine/result.ts';
 import { unwindRun } from '../../engine/unwind.ts';
@@ -10,6 +10,7 @@ import { openCheckouts } from '../folders.ts';
 import { confirm, execute, notify, pick, whileShowing } from '../messages.ts';
 import type { Run } from '../run.ts';
 import { plain } from '../view/plain.ts';
+import { nameOf } from '../view/run-name.ts';
 import { type Commands, onRun } from './command.ts';
 
 const UNVERIFIED = 'The run is not complete, so this work is not verified.';
@@ -32,7 +33,7 @@ export const TAKING: Commands = {
     await confirm('Discard this run?', about(run, effect), 'Discard');
     notify('info', await whileShowing('discarding', () => discardRun(run.folder)));
   }),
-  unwind: onRun('ended', async (run, loop, { savepoint }) => {
+  unwind: onRun('rewindable', async (run, loop, { savepoint }) => {
     const id = savepoint ?? (await pickSavepoint(run));
     await confirm(
       `Unwind to savepoint ${id}?`,
@@ -67,7 +68,7 @@ function isComplete({ state }: Run): boolean {
 }
 
 function about({ state }: Run, effect: string): string {
-  return `${oneLine(state.goal)}\n\n${effect}`;
+  return `${nameOf(state, 200)}\n\n${effect}`;
 }
 
 async function pickSavepoint({ folder }: Run): Promise<number> {

@@ -4,16 +4,18 @@ import type { RunEvent } from '../../core/event.ts';
 import { plural } from '../../core/text.ts';
 import type { CountedChange } from '../../workspace/diffs.ts';
 import { changesIn } from '../documents.ts';
+import { whichCheckout } from '../folders.ts';
 import type { Loop } from '../loop.ts';
 import { SIDEBAR_VIEW } from '../names.ts';
 import { FromSidebar, type ToSidebar, type View } from '../protocol.ts';
 import { MAX_FEED, type Run } from '../run.ts';
 import { throttled } from '../throttled.ts';
 import { askViewOf } from '../view/ask-view.ts';
+import { inEditorWords } from '../view/editor-words.ts';
 import { headlineOf } from '../view/headline.ts';
-import { withoutFlag } from '../view/next-steps.ts';
 import { fitted, type Room } from '../view/room.ts';
-import { runViewOf } from '../view/run-view.ts';
+import { nameOf } from '../view/run-name.ts';
+import { runViewOf, withIntent } from '../view/run-view.ts';
 import { TRAITS } from '../view/traits.ts';
 import { fillPage } from './page.ts';
 import { serveRequest } from './requests.ts';
@@ -100,7 +102,7 @@ export class Sidebar implements vscode.Disposable {
       fitted((room) =>
         room.some(others, 20, ({ id, state }) => ({
           id,
-          goal: room.text(state.goal, 200),
+          goal: room.text(nameOf(state, 200), 200),
           headline: headlineOf(state),
         })),
       ),
@@ -119,9 +121,14 @@ export class Sidebar implements vscode.Disposable {
   }
 
   #viewOf(run: Run, room: Room): View['page'] {
-    const view = runViewOf(run.state, room);
+    const view = withIntent(runViewOf(run.state, room), run.intent);
     const isOwn = this.#loop.ownership.owns(run);
-    return { ...view, id: run.id, tools: view.tools.filter((name) => name !== 'background' || isOwn) };
+    return {
+      ...view,
+      id: run.id,
+      spent: view.spent + whichCheckout(run.folder.checkout),
+      tools: view.tools.filter((name) => name !== 'background' || isOwn),
+    };
   }
 
   #tell<Name extends keyof View>(name: Name, part: View[Name]): void {
@@ -140,7 +147,7 @@ export class Sidebar implements vscode.Disposable {
     const events = fitted((room) =>
       room.some(newestFirst, MAX_FEED, (event) => ({
         ...event,
-        text: room.text(event.kind === 'end' ? withoutFlag(event.text) : event.text, 500),
+        text: room.text(event.kind === 'end' ? inEditorWords(event.text) : event.text, 500),
       })),
     );
     this.post({ kind: 'feed', events: events.items.toReversed(), isWhole: known < 0 });

@@ -8,6 +8,7 @@ import { estimate } from '../../engine/estimate.ts';
 import type { Host } from '../../engine/host.ts';
 import { settingsFor } from '../../engine/project.ts';
 import { findCheckout } from '../../system/paths.ts';
+import { tickSignIn } from '../messages.ts';
 import type { StartView } from '../protocol.ts';
 import { roughly } from '../view/run-view.ts';
 
@@ -49,6 +50,7 @@ export async function readAccount(host: Host): Promise<AccountFacts> {
     const models = await withAgents(host.key, settingsFor(host).settings, async (agents) =>
       agents.names.includes('cursor') ? agents.cursor.models() : [],
     );
+    tickSignIn();
     return { status: 'ready', models: models.map(({ id, displayName }) => ({ id, name: displayName })) };
   } catch (error) {
     const isAuth = error instanceof LoopError && error.kind === 'auth';

@@ -9,6 +9,7 @@ import type { Host } from '../../engine/host.ts';
 import { openFolders } from '../folders.ts';
 import type { Loop } from '../loop.ts';
 import type { View } from '../protocol.ts';
+import { inEditorWords } from '../view/editor-words.ts';
 import type { Room } from '../view/room.ts';
 import type * as Readers from './start-facts.ts';
 
@@ -61,7 +62,7 @@ export class StartForm implements vscode.Disposable {
     return {
       kind: 'start',
       account: account?.status ?? 'checking',
-      problem: problem ? room.text(problem, 1000) : null,
+      problem: problem ? room.text(inEditorWords(problem), 1000) : null,
       folders: room.some(folders, 200, ({ name }) => room.text(name, 100)).items,
       folder: this.#folder,
       mode: project.mode,

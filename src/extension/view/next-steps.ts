@@ -46,11 +46,6 @@ export function nextStepsOf(state: RunState): { advice: string; steps: SidebarCo
   return { advice, steps: steps.filter(applies), tools: tools.filter(applies) };
 }
 
-/** An ending names the flag that lifts its limit. Here Resume asks for the new limit instead. */
-export function withoutFlag(reason: string): string {
-  return reason.replace(/ \(--[\w-]+\)$/, '');
-}
-
 function nextOf(state: RunState): Next {
   if (!state.ending) return state.wait ? ['', 'retry'] : [''];
   if (!state.taken || !isTaken(state)) return AFTER[state.ending.cause];

@@ -4,12 +4,16 @@ import { cleanRounds, troubles } from '../../core/standing.ts';
 import type { Finding, Judged, RunState } from '../../core/state.ts';
 import { duration, plural } from '../../core/text.ts';
 import { type Evidence, evidenceOf, verdictOf } from '../../core/verdict.ts';
-import type { CheckView, CriterionView, RunView } from '../protocol.ts';
+import type { CheckView, CriterionView, Headline, RunView } from '../protocol.ts';
+import { inEditorWords } from './editor-words.ts';
 import { headlineOf } from './headline.ts';
-import { nextStepsOf, withoutFlag } from './next-steps.ts';
+import { nextStepsOf } from './next-steps.ts';
 import type { Room } from './room.ts';
 import { timelineOf } from './timeline.ts';
 import { TRAITS } from './traits.ts';
+
+/** What this window has set in motion for a run, and its state does not show. */
+export type Intent = 'pausing' | 'moving';
 
 const MAX_CHARTED_CYCLES = 12;
 
@@ -39,7 +43,10 @@ export function runViewOf(state: RunState, room: Room): RunView {
     text: `${question} ${assumption}`,
   }));
   const notes = [
-    ...state.findings.map(({ kind, text }) => ({ label: FINDINGS[kind], text: text.replace(/^G\d denied /, '') })),
+    ...state.findings.map(({ kind, text }) => ({
+      label: FINDINGS[kind],
+      text: kind === 'notice' ? inEditorWords(text) : text.replace(/^G\d denied /, ''),
+    })),
     ...assumptions,
   ];
   const { calls, tokens } = totalsOf(state);
@@ -51,6 +58,7 @@ export function runViewOf(state: RunState, room: Room): RunView {
     explanation: room.text(explanationOf(state), 1000),
     ...nextStepsOf(state),
     isLive: TRAITS.live(state),
+    askId: state.asks[0] ? room.text(state.asks[0].id, 1000) : null,
     retryAt: state.wait?.until ?? null,
     takesFeedback: TRAITS.ended(state),
     timeline: timelineOf(state),
@@ -75,6 +83,16 @@ export function runViewOf(state: RunState, room: Room): RunView {
   };
 }
 
+/** Shows what the user has asked for and has yet to happen, and offers nothing that would cross it. */
+export function withIntent(view: RunView, intent: Intent | undefined): RunView {
+  if (intent === 'pausing')
+    return { ...view, advice: 'Pauses when this step ends.', tools: view.tools.filter((name) => name !== 'windDown') };
+  if (intent !== 'moving') return view;
+  // Between its two owners the run is stored as interrupted.
+  const headline: Headline = { tone: 'busy', icon: 'loading', title: 'Moving to the background' };
+  return { ...view, headline, isLive: true, explanation: '', advice: '', steps: [], tools: [] };
+}
+
 /** Such as "1.2M". */
 export function roughly(count: number): string {
   return count.toLocaleString('en', { notation: 'compact' });
@@ -84,7 +102,7 @@ function explanationOf(state: RunState): string {
   if (state.taken?.how === 'discarded') return 'Its branch and worktree are gone. Its report is kept.';
   if (state.wait) return state.wait.reason.replace(/^(Out of usage|Rate limited): /, '');
   if (state.ending?.cause === 'plan-only') return state.design?.summary ?? '';
-  if (state.ending?.cause !== 'complete') return withoutFlag(state.ending?.reason ?? '');
+  if (state.ending?.cause !== 'complete') return inEditorWords(state.ending?.reason ?? '').replace(/(?<=[\w)])$/, '.');
   const where = state.rounds.at(-1)?.where === 'clean' ? 'on a clean checkout' : 'in the worktree';
   return {
     verified: `Loop saw their tests fail before the change and pass after it, ${where}.`,

@@ -11,6 +11,7 @@ export const TRAITS = {
   unfinished: (state) => state.ending?.cause !== 'complete' && state.taken?.how !== 'discarded',
   planned: (state) => state.design !== null,
   changed: hasChanges,
+  rewindable: (state) => isKept(state) && state.ending?.cause !== 'plan-only',
   takeable: (state) => isKept(state) && hasChanges(state),
   tryable: (state) => state.ending?.cause !== 'plan-only' && state.taken?.how !== 'discarded',
 } satisfies Record<string, (state: RunState) => boolean>;

@@ -21,8 +21,12 @@ const PALETTE_ATTEMPTS = 10;
 
 export function controlsOf(page: Page): Controls {
   const input = page.locator('.quick-input-widget input:is([type=text], [type=password]):visible');
+  // The whole label, since the part that matches what was typed is an element of its own.
   const row = (label: string): Locator =>
-    page.locator('.quick-input-list .monaco-list-row .label-name').getByText(label, { exact: true }).first();
+    page
+      .locator('.quick-input-list .monaco-list-row .label-name')
+      .filter({ hasText: new RegExp(`^\\s*${label.replace(/[^\w ]/g, '\\$&')}\\s*$`) })
+      .first();
 
   async function runCommand(label: string): Promise<void> {
     // The palette lists what was registered when it opened, so open it again until the command is there.

@@ -6,8 +6,10 @@ import { headlineOf, inWords } from '../../../src/extension/view/headline.ts';
 import { nextStepsOf } from '../../../src/extension/view/next-steps.ts';
 import { plain } from '../../../src/extension/view/plain.ts';
 import { fitted } from '../../../src/extension/view/room.ts';
-import { runViewOf } from '../../../src/extension/view/run-view.ts';
+import { nameOf } from '../../../src/extension/view/run-name.ts';
+import { runViewOf, withIntent } from '../../../src/extension/view/run-view.ts';
 import { timelineOf } from '../../../src/extension/view/timeline.ts';
+import { TRAITS } from '../../../src/extension/view/traits.ts';
 import { checkRun, snapshot, stateWith } from '../../rig/states.ts';
 
 const COMPLETE = { cause: 'complete', reason: '' };
@@ -119,7 +121,7 @@ describe('the view of a run', () => {
     for (const budget of ['max_calls', 'max_tokens', 'max_dollars', 'max_hours']) {
       const state = stateWith({ settings: { [budget]: 1 }, spent: used });
       const { explanation } = viewOf({ ...state, ending: { cause: 'budget', reason: spentBudget(state) } });
-      assert.match(explanation, /^The budget of [^-]+ is spent$/);
+      assert.match(explanation, /^The budget of [^-]+ is spent\.$/);
     }
   });
 
@@ -127,6 +129,22 @@ describe('the view of a run', () => {
     const ending = { cause: 'plan-only', reason: '' };
     const { explanation, steps } = viewOf(stateWith({ design: design({ summary: 'Add a branch.' }), ending }));
     assert.deepEqual([explanation, steps], ['Add a branch.', ['openPlan', 'resume']]);
+  });
+
+  it('offers no unwinding of a run that only planned', () => {
+    const isRewindable = (cause) => TRAITS.rewindable(stateWith({ ending: { cause, reason: '' } }));
+    assert.deepEqual(['plan-only', 'stopped'].map(isRewindable), [false, true]);
+  });
+
+  it('shows a pause that is to come, and no Resume on the way to the background', () => {
+    const pausing = withIntent(viewOf(stateWith()), 'pausing');
+    assert.deepEqual([pausing.advice, pausing.tools], ['Pauses when this step ends.', ['background', 'stop']]);
+    const moving = withIntent(viewOf(stateWith({ ending: { cause: 'interrupted', reason: '' } })), 'moving');
+    assert.deepEqual([moving.headline.title, moving.steps, moving.tools], ['Moving to the background', [], []]);
+  });
+
+  it('names a run by the first paragraph of its goal', () => {
+    assert.equal(nameOf({ goal: 'Add a\r\ndiscount\r\n\r\nSelected in `a.js:1`:' }, 80), 'Add a discount');
   });
 
   it('adds up the time in each phase, and finds the ways back', () => {
