@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
-import { type ParseError, parse, printParseErrorCode } from 'jsonc-parser';
 import * as z from 'zod';
 import { LoopError } from '../core/errors.ts';
 import { isProgram } from '../system/environment.ts';
 import { readUserFile } from '../system/files.ts';
+import { parseJsonc } from '../system/jsonc.ts';
 import { gitPath } from '../system/paths.ts';
 import { quote } from '../system/shell.ts';
 
@@ -19,15 +19,9 @@ export function readWorktreesJson(folder: string, top: string): string[] | undef
   if (!existsSync(path)) return undefined;
   const bad = (problem: string): LoopError => new LoopError('input', `${gitPath(top, path)} ${problem}`);
 
-  // Text pasted from a web page often has no-break spaces.
-  const text = readUserFile(path).replaceAll('\u00a0', ' ');
-  const errors: ParseError[] = [];
-  const json: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) {
-    const line = text.slice(0, errors[0].offset).split('\n').length;
-    throw bad(`is not valid JSON: ${printParseErrorCode(errors[0].error)} on line ${line}. Correct it and try again.`);
-  }
-  const { data, error } = Worktrees.safeParse(json ?? {});
+  const { value, fault } = parseJsonc(readUserFile(path));
+  if (fault) throw bad(`is not valid JSON: ${fault.what} on line ${fault.line}. Correct it and try again.`);
+  const { data, error } = Worktrees.safeParse(value ?? {});
   if (error) {
     const key = error.issues[0]?.path[0] ?? 'setup-worktree';
     throw bad(`must be an object whose "${String(key)}" is a list of commands or the path of a script.`);

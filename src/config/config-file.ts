@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser';
+import { getNodeValue, type Node } from 'jsonc-parser';
 import { LoopError } from '../core/errors.ts';
 import type { Settings } from '../core/settings.ts';
-import { oneLine } from '../core/text.ts';
 import { readUserFile } from '../system/files.ts';
+import { parseJsonc } from '../system/jsonc.ts';
 import { isWithin, LOOP_FOLDER } from '../system/paths.ts';
 import { leadsOutOf, saveFile } from './saving.ts';
 import { type GivenSetting, parseGiven } from './setting-values.ts';
@@ -42,16 +42,10 @@ function configPath(folder: string): string {
 }
 
 function parseConfig(saved: string, path: string): { root?: Node; keys: Set<string>; values: Partial<Settings> } {
-  // Text pasted from a web page is often indented with no-break spaces.
-  const text = saved.replaceAll('\u00a0', ' ');
-  const placeOf = (offset: number): string => `${path}, line ${text.slice(0, offset).split(/\r\n?|\n/).length}`;
-  const errors: ParseError[] = [];
-  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-  if (errors[0]) {
-    const cause = printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
-    const near = oneLine(text.slice(errors[0].offset, errors[0].offset + errors[0].length), 30);
-    const what = `${cause.toLowerCase()}${near && ` at ${near}`}`;
-    throw new LoopError('input', `${placeOf(errors[0].offset)}: this is not valid JSON (${what}).`, {
+  const { root, fault, lineAt } = parseJsonc(saved);
+  const placeOf = (offset: number): string => `${path}, line ${lineAt(offset)}`;
+  if (fault) {
+    throw new LoopError('input', `${path}, line ${fault.line}: this is not valid JSON (${fault.what}).`, {
       fix: 'settings',
     });
   }
