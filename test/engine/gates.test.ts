@@ -105,11 +105,20 @@ describe('gates in a run', () => {
     );
     const manifest = JSON.stringify({ ...PROJECT['package.json'], devDependencies: { 'left-pad': '1' } });
     const outside = (turn) => turn.shell(`touch ${w.home}/marker`);
+    const other = (turn) => turn.shell(`touch ${w.home}/marker ${w.home}/another`);
     const answerOwnAsk = async (turn) => {
       w.write({ 'answer.sh': `cd ${w.repo} && ${w.command.join(' ')} prompt approved` }, w.env.TMPDIR);
       return turn.shell(`sh ${w.env.TMPDIR}/answer.sh`);
     };
-    const results = tries(w, (turn) => turn.write('package.json', manifest), outside, outside, outside, answerOwnAsk);
+    const results = tries(
+      w,
+      (turn) => turn.write('package.json', manifest),
+      outside,
+      outside,
+      outside,
+      answerOwnAsk,
+      other,
+    );
     const { done } = w.startGoal(['--interactive', '--sandbox', 'off']);
     const asked = [];
     for (const answer of [
@@ -119,6 +128,7 @@ describe('gates in a run', () => {
       ['deny', '--note', 'No new packages'],
       ['approve'],
       ['approve', '--always'],
+      ['deny'],
       ['deny', '--note', 'Add a comment'],
       ['approve'],
     ]) {
@@ -126,7 +136,7 @@ describe('gates in a run', () => {
       assert.equal((await w.cli(answer)).code, 0);
     }
     w.assertComplete(await done, 'verified');
-    assert.equal(asked.map(({ gate }) => gate).join(' '), 'G2 G2 G2 G3 G4 G4 G6 G6');
+    assert.equal(asked.map(({ gate }) => gate).join(' '), 'G2 G2 G2 G3 G4 G4 G4 G6 G6');
     assert.match(asked[3].subject.diff, /^\+.*left-pad/m);
     assert.match(promptsOf(w, 'design')[1], /Round how\? Always down/);
     assert.match(promptsOf(w, 'design')[2], /Keep it to one file/);
@@ -134,7 +144,7 @@ describe('gates in a run', () => {
     assert.match(results[0].message, /No new packages.*Use what the project already has/);
     assert.deepEqual(
       results.map(({ ok }) => ok),
-      [false, true, true, true, false],
+      [false, true, true, true, false, false],
     );
     assert.match(results[4].stderr, /no orders from its own agent/);
     assert.match(promptsOf(w, 'implement')[1], /Add a comment/);

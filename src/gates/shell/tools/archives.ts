@@ -14,6 +14,7 @@ export const ARCHIVE_TOOLS: Tools = {
     if (archive && creates) call.write(archive, { by: 'program' });
     call.moveTo(args.value('-C --directory'));
     if (creates) for (const path of args.operands) call.read(path, true);
+    if (args.has('--remove-files')) for (const path of args.operands) call.delete(path, { deep: true });
     if (args.has('-x --extract') && !args.has('-O')) writeInto(call, '.');
   },
   zip: (call) => {

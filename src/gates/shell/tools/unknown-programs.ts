@@ -7,6 +7,8 @@ const OUTPUT_FLAG =
   /^(-o|--?(out|output|dest|destination|target|install|build)(-?(dir|directory|file|path|folder))?|--prefix|--root)$/i;
 /** A program may use a key without showing it. */
 const KEY_FLAG = /^(-i|--?[\w-]*(config|identity|key|cert|credentials)(-?file)?)$/i;
+/** A formatter only reads these. */
+const SETTINGS_FLAG = /^--(config|ignore|plugin|settings|rcfile|style)/;
 const REWRITES = '--write --fix --in-place --apply';
 const FORMATTERS = 'black isort rustfmt autopep8 yapf';
 const REWRITING_SHORT_FLAGS = 'prettier:-w gofmt:-w goimports:-w gofumpt:-w shfmt:-w clang-format:-i json:-I';
@@ -61,7 +63,7 @@ export function judgeByArguments(call: Call): void {
     const leaves =
       /^(\/|[a-z]:[\\/])|\.\.[\\/]|^\.\.$|\.cursor[\\/]/i.test(value) || call.shell.places.of(call.cwd) !== 'worktree';
     if (!leaves || value.startsWith('-') || value.includes('://') || value.includes('\n')) return;
-    if (OUTPUT_FLAG.test(flag) || ((rewrites || formats) && !flag.startsWith('--config')))
+    if (OUTPUT_FLAG.test(flag) || ((rewrites || formats) && !SETTINGS_FLAG.test(flag)))
       call.write(value, { by: 'program' });
     else if (!KEY_FLAG.test(flag)) call.read(value);
   });
