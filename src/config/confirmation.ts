@@ -1,7 +1,7 @@
 import * as z from 'zod';
+import { digest } from '../core/digest.ts';
 import type { SettingKey, Settings } from '../core/settings.ts';
 import { unique } from '../core/text.ts';
-import { digest } from '../system/paths.ts';
 import { type Remembered, remembered } from './remembered.ts';
 
 /** A value from a file in the repository that has no effect until the user confirms it. */
@@ -37,5 +37,5 @@ function confirmations(checkout: string): Remembered<string[]> {
 }
 
 function fingerprint({ key, value }: Withheld): string {
-  return digest(JSON.stringify([key, value]));
+  return digest(JSON.stringify([key, value]), 64);
 }

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { digest } from '../core/digest.ts';
 import { LoopError } from '../core/errors.ts';
 import { oneLine, unique } from '../core/text.ts';
 import { readIfPresent } from '../system/files.ts';
-import { digest } from '../system/paths.ts';
 import { leadsOutOf, saveFile } from './saving.ts';
 import { SKILL_TOOLS, type SkillTool } from './skill-tools.ts';
 
@@ -79,7 +79,7 @@ function install(path: string, content: string): SkillFile['outcome'] {
 }
 
 function stampOf(body: string): string {
-  return digest(body).slice(0, 12);
+  return digest(body, 12);
 }
 
 /** Git may check the file out with other line endings, which is no edit. */

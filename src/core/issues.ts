@@ -1,5 +1,5 @@
-import { createHash } from 'node:crypto';
 import type { CheckResult } from './check.ts';
+import { digest } from './digest.ts';
 import { type ReviewReport, sameId } from './reports.ts';
 import type { Finding, Issue, Round, RunState } from './state.ts';
 import { oneLine } from './text.ts';
@@ -105,8 +105,4 @@ export function signatureOf(run: CheckResult): string {
 /** Output less what differs from run to run: temporary paths, and numbers such as timings, ports and addresses. */
 function steady(output: string): string {
   return output.replace(/[\\/](?:tmp|temp|var\/folders)[\\/]\S*/gi, '<temp>').replace(/\d[\da-fx.]*/gi, '#');
-}
-
-export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex').slice(0, 16);
 }

@@ -1,5 +1,6 @@
+import { digest } from './digest.ts';
 import type { Cause } from './halt.ts';
-import { digest, isBlocking, openIssues } from './issues.ts';
+import { isBlocking, openIssues } from './issues.ts';
 import { isFailing } from './standing.ts';
 import type { Issue, Pass, RunState } from './state.ts';
 import { oneLine, plural, unique } from './text.ts';

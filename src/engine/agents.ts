@@ -5,12 +5,13 @@ import { CursorAgent } from '../agents/cursor/agent.ts';
 import { type Model, resolveModel } from '../agents/cursor/models.ts';
 import type { Agent } from '../agents/port.ts';
 import { saveFile } from '../config/saving.ts';
+import { digest } from '../core/digest.ts';
 import type { AgentName, Settings } from '../core/settings.ts';
 import { AGENT_STEPS, type AgentStep } from '../core/steps.ts';
 import { unique } from '../core/text.ts';
 import { bundled } from '../system/bundle.ts';
 import { readIfPresent } from '../system/files.ts';
-import { dataFolder, digest } from '../system/paths.ts';
+import { dataFolder } from '../system/paths.ts';
 
 const PASS_LIFE_MS = 24 * 3_600_000;
 
@@ -25,11 +26,7 @@ export class Agents {
     const paths = { sdkProcess: bundled('sdk-process.cjs'), hookClient: bundled('hook-client.cjs') };
     this.cursor = new CursorAgent({ key, settings, paths });
     this.#settings = settings;
-    this.#passFile = join(
-      dataFolder(),
-      'accounts',
-      `${digest(`${process.env.CURSOR_BACKEND_URL} ${key}`).slice(0, 16)}.json`,
-    );
+    this.#passFile = join(dataFolder(), 'accounts', `${digest(`${process.env.CURSOR_BACKEND_URL} ${key}`)}.json`);
   }
 
   get names(): AgentName[] {

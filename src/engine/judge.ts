@@ -5,7 +5,7 @@ import { sdkDataFolder } from '../agents/cursor/sdk-data.ts';
 import type { Call } from '../agents/port.ts';
 import type { Action, Decision } from '../core/action.ts';
 import type { Answer, Ask } from '../core/ask.ts';
-import { digest } from '../core/issues.ts';
+import { digest } from '../core/digest.ts';
 import type { Scope } from '../core/scope.ts';
 import { clip, oneLine } from '../core/text.ts';
 import { createGatekeeper, type Gatekeeper } from '../gates/gatekeeper.ts';

@@ -1,4 +1,4 @@
-import { digest } from '../core/issues.ts';
+import { digest } from '../core/digest.ts';
 import type { FileChange, Scope } from '../core/scope.ts';
 import type { Finding } from '../core/state.ts';
 import { listSome } from '../core/text.ts';

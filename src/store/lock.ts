@@ -5,10 +5,10 @@ import { connect, createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as z from 'zod';
+import { digest } from '../core/digest.ts';
 import { codeOf, LoopError } from '../core/errors.ts';
 import { namesIn, readIfPresent } from '../system/files.ts';
 import { listenPrivately, runtimeFolder } from '../system/sockets.ts';
-import { digest } from '../system/paths.ts';
 import type { RunFolder } from './run-folder.ts';
 
 const Claim = z.object({ pid: z.int(), address: z.string(), token: z.string() });
@@ -103,7 +103,7 @@ export function isClaimed(folder: RunFolder): boolean {
 
 /** Not in the checkout, where `git clean` would take a live owner's ticket and let a second one in. */
 function ticketFolder(folder: RunFolder): string {
-  const name = `lock-${digest(folder.path).slice(0, 20)}`;
+  const name = `lock-${digest(folder.path, 20)}`;
   return process.platform === 'win32' ? join(tmpdir(), 'loop-cursor', name) : join(runtimeFolder(), name);
 }
 

@@ -1,7 +1,7 @@
-import { createHash } from 'node:crypto';
 import { existsSync, realpathSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import { digest } from '../core/digest.ts';
 
 /** Loop's folder in a project, as git spells it. */
 export const LOOP_FOLDER = '.cursor/loop-cursor';
@@ -34,7 +34,7 @@ export function projectWorktreesFolder(checkout: string): string {
 }
 
 function projectName(checkout: string): string {
-  return `${basename(checkout).replace(/\W+/g, '-').slice(0, 24)}-${digest(checkout).slice(0, 8)}`;
+  return `${basename(checkout).replace(/\W+/g, '-').slice(0, 24)}-${digest(checkout, 8)}`;
 }
 
 function localAppData(): string {
@@ -58,8 +58,4 @@ export function isWithin(folder: string, path: string): boolean {
 /** `path` from `folder`, with forward slashes, as git spells it. */
 export function gitPath(folder: string, path: string): string {
   return relative(folder, path).replaceAll(sep, '/');
-}
-
-export function digest(text: string): string {
-  return createHash('sha256').update(text).digest('hex');
 }

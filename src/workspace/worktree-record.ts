@@ -2,9 +2,10 @@ import { existsSync, mkdirSync, readdirSync, realpathSync, rmSync, writeFileSync
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import writeFileAtomic from 'write-file-atomic';
+import { digest } from '../core/digest.ts';
 import { LoopError } from '../core/errors.ts';
 import { readIfPresent } from '../system/files.ts';
-import { digest, isWithin } from '../system/paths.ts';
+import { isWithin } from '../system/paths.ts';
 import { lstatIfPresent, removeAll, removeCheckout } from './disk.ts';
 import { type Git, gitFailure } from './git.ts';
 import { UNFINISHED } from './junk.ts';
@@ -39,7 +40,7 @@ export class WorktreeRecord {
     if ([repository.root, repository.commonDir].some((users) => isWithin(this.folder, users))) {
       throw new LoopError('input', `${path} holds your own checkout, so Loop cannot use it as a worktree.`);
     }
-    this.gitDir = join(repository.commonDir, 'worktrees', `loop-${digest(this.folder).slice(0, 16)}`);
+    this.gitDir = join(repository.commonDir, 'worktrees', `loop-${digest(this.folder)}`);
     this.#refuseIfAnothers();
     this.#marker = this.folder + UNFINISHED;
     const env = { GIT_DIR: this.gitDir, GIT_WORK_TREE: this.folder };

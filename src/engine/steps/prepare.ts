@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { findSetup } from '../../checks/setup.ts';
 import { type Remembered, remembered } from '../../config/remembered.ts';
 import { Check } from '../../core/check.ts';
-import { digest } from '../../core/issues.ts';
+import { digest } from '../../core/digest.ts';
 import { RunState } from '../../core/state.ts';
 import type { Equipment } from '../../core/work.ts';
 import { withBaseline } from '../baseline.ts';
