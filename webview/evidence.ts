@@ -127,10 +127,10 @@ export function changesSection({ id }: RunView, changes: View['changes']): Part 
   );
 }
 
-export function notesSection({ notes: { items, more: rest }, isLive }: RunView): Part {
+export function notesSection({ notes: { items, more: rest } }: RunView, isOpen: boolean): Part {
   if (items.length === 0) return nothing;
   return section(
-    { title: 'Worth knowing', aside: String(items.length + rest), isOpen: !isLive },
+    { title: 'Worth knowing', aside: String(items.length + rest), isOpen },
     () =>
       html`<ul>${items.map(({ label, text }) => html`<li class="item"><p class="clamped" title=${text}><span class="muted">${label}:</span> ${prose(text)}</p></li>`)}</ul>${more(rest)}`,
   );

@@ -18,18 +18,19 @@ import { timelineSection } from './timeline.ts';
 /** From the top: what is happening, what to do about it, why to trust it, and how it got there. */
 export function runPage(run: RunView, changes: View['changes'], feed: RunEvent[]): TemplateResult {
   const isWhole = isUnfolded('goal') ?? false;
+  // A run that only waits for its result to be accepted is shown as one that has ended.
+  const isAtWork = run.isLive && !changes;
   const [issues, criteria, tasks, checks] = [
     issuesSection(run),
     criteriaSection(run),
     tasksSection(run),
     checksSection(run),
   ];
-  const [phases, convergence, notes] = [timelineSection(run), convergenceSection(run), notesSection(run)];
+  const [phases, convergence, notes] = [timelineSection(run), convergenceSection(run), notesSection(run, !isAtWork)];
   const activity = activitySection(run, feed);
-  const sections =
-    run.isLive && !changes
-      ? [phases, issues, criteria, tasks, activity, convergence, checks, notes]
-      : [issues, criteria, changesSection(run, changes), notes, checks, convergence, tasks, phases, activity];
+  const sections = isAtWork
+    ? [phases, issues, criteria, tasks, activity, convergence, checks, notes]
+    : [issues, criteria, changesSection(run, changes), notes, checks, convergence, tasks, phases, activity];
   return html`<header>
       <h1>
         <button class="goal clamped" aria-expanded=${isWhole} @click=${() => setUnfolded('goal', !isWhole)}>${prose(run.goal)}</button>

@@ -16,7 +16,7 @@ export function askViewOf(state: RunState, room: Room): AskView | null {
     id: room.text(ask.id, 1000),
     gate: ask.gate,
     title: kind === 'commands' || kind === 'result' ? room.text(ask.question, 300) : titles[kind],
-    reason: room.text(ask.reason, 2000),
+    reason: room.text(reasonOf(ask), 2000),
     deadline: ask.deadline,
     queued: queued.length,
     subject: subjectOf(ask, state, room),
@@ -46,6 +46,12 @@ export function askInFull({ gate, question, reason, subject }: Ask, state: RunSt
     }
   };
   return `${[`${gate}: ${question}`, reason, ...body()].join('\n\n')}\n`;
+}
+
+/** The action stands just above it, so the reason need not spell it out again. */
+function reasonOf({ reason, subject }: Ask): string {
+  const start = subject.kind === 'action' && `\`${subject.text}\` `;
+  return start && reason.startsWith(start) ? `It ${reason.slice(start.length)}` : reason;
 }
 
 function subjectOf({ subject }: Ask, state: RunState, room: Room): AskView['subject'] {

@@ -43,13 +43,9 @@ export function runViewOf(state: RunState, room: Room): RunView {
     text: `${question} ${assumption}`,
   }));
   const notes = [
-    ...state.findings.map(({ kind, text }) => ({
-      label: FINDINGS[kind],
-      text: kind === 'notice' ? inEditorWords(text) : text.replace(/^G\d denied /, ''),
-    })),
+    ...state.findings.map((finding) => ({ label: FINDINGS[finding.kind], text: textOf(finding) })),
     ...assumptions,
   ];
-  const { calls, tokens } = totalsOf(state);
   return {
     kind: 'run',
     id: room.text(state.runId, 1000),
@@ -78,7 +74,7 @@ export function runViewOf(state: RunState, room: Room): RunView {
     })),
     notes: room.some(notes, 40, ({ label, text }) => ({ label, text: room.text(text, 600) })),
     convergence: { clean: cleanRounds(state), needed: state.settings.convergence_rounds, cycles: cyclesOf(state) },
-    spent: `${plural(calls, 'call')} · ${roughly(tokens)} tokens · ${costOf(state).replace('unknown', 'cost unknown')}`,
+    spent: spentOf(state),
     facts: factsOf(state).map(([label, value]) => ({ label, value: room.text(value, 300) })),
   };
 }
@@ -102,13 +98,39 @@ function explanationOf(state: RunState): string {
   if (state.taken?.how === 'discarded') return 'Its branch and worktree are gone. Its report is kept.';
   if (state.wait) return state.wait.reason.replace(/^(Out of usage|Rate limited): /, '');
   if (state.ending?.cause === 'plan-only') return state.design?.summary ?? '';
-  if (state.ending?.cause !== 'complete') return inEditorWords(state.ending?.reason ?? '').replace(/(?<=[\w)])$/, '.');
+  if (state.ending?.cause !== 'complete') return reasonOf(state);
   const where = state.rounds.at(-1)?.where === 'clean' ? 'on a clean checkout' : 'in the worktree';
   return {
     verified: `Loop saw their tests fail before the change and pass after it, ${where}.`,
     checked: `The checks show nothing broken ${where}, but only a model judged the goal itself.`,
     reviewed: 'No check shows that this works. Only a model has looked at the change.',
   }[verdictOf(state)];
+}
+
+/** Why a run has ended, less an issue that is listed just below. */
+function reasonOf(state: RunState): string {
+  const reason = state.ending?.reason ?? '';
+  const tails = openIssues(state).map(({ description }) => `: ${description}`);
+  const tail = tails.find((text) => reason.endsWith(text)) ?? '';
+  return inEditorWords(reason.slice(0, reason.length - tail.length)).replace(/(?<=[\w)])$/, '.');
+}
+
+function textOf({ kind, text }: Finding): string {
+  if (kind === 'notice') return inEditorWords(text);
+  if (kind !== 'denial') return text;
+  // It was written for the agent, and names the command twice.
+  return text
+    .replace(/^G\d denied /, '')
+    .replace(': The user said no', ': You said no')
+    .replace(/^(`[^`]+`)(: (?:.*?\. )?)\1 /, '$1$2It ');
+}
+
+/** A command-line agent reports no tokens, which is not to say that it used none. */
+function spentOf(state: RunState): string {
+  const { calls, tokens } = totalsOf(state);
+  if (calls === 0 && tokens === 0) return 'No calls yet';
+  const cost = costOf(state).replace('unknown', 'cost unknown');
+  return [plural(calls, 'call'), tokens > 0 && `${roughly(tokens)} tokens`, cost].filter(Boolean).join(' · ');
 }
 
 function criterionOf({ criterion, red, green, judgement }: Evidence, room: Room): CriterionView {
@@ -153,7 +175,11 @@ function factsOf(state: RunState): [label: string, value: string][] {
   return [
     ['Cycles', `${state.cycle} of ${usedBefore.cycles + settings.max_cycles}`],
     ['Calls', `${calls} of ${settings.max_calls}`],
-    ['Tokens', roughly(tokens) + (settings.max_tokens ? ` of ${roughly(settings.max_tokens)}` : '')],
+    [
+      'Tokens',
+      (tokens > 0 ? roughly(tokens) : 'none reported') +
+        (settings.max_tokens ? ` of ${roughly(settings.max_tokens)}` : ''),
+    ],
     ['Cost', costOf(state) + (settings.max_dollars ? ` (budget $${settings.max_dollars})` : '')],
     ['Time', `${duration(spent.workMs)} of ${settings.max_hours}h`],
     ['Mode', settings.mode],

@@ -76,10 +76,30 @@ describe('the view of a run', () => {
     assert.match(askInFull(ask({ kind: 'action', text: long }), stateWith()), /; the end/);
   });
 
-  it('shows a cost that is not known as unknown', () => {
-    const spent = (changes) => viewOf(stateWith({ spent: { ...stateWith().spent, ...changes } })).spent;
-    assert.match(spent({ unpriced: 1 }), /cost unknown$/);
-    assert.match(spent({ unpriced: 1, cents: 50 }), /at least \$0\.50$/);
+  it('shows what is not known as unknown, never as zero', () => {
+    const { spent: none } = stateWith();
+    const steps = { ...none.steps, design: { calls: 1, tokens: 0 } };
+    const spent = (changes) => viewOf(stateWith({ spent: { ...none, ...changes } })).spent;
+    assert.equal(spent({}), 'No calls yet');
+    assert.equal(spent({ steps, unpriced: 1 }), '1 call · cost unknown');
+    assert.match(spent({ steps, unpriced: 1, cents: 50 }), /at least \$0\.50$/);
+  });
+
+  it('spells out a command or an issue once', () => {
+    const reasonFor = (text) => {
+      const asks = [{ ...ask({ kind: 'action', text }), reason: '`git push` publishes.' }];
+      return fitted((room) => askViewOf(stateWith({ asks }), room))!.reason;
+    };
+    assert.deepEqual(['git push', 'make && git push'].map(reasonFor), ['It publishes.', '`git push` publishes.']);
+
+    const { explanation, notes } = viewOf(
+      stateWith({
+        ending: { cause: 'stalled', reason: 'No progress: the test fails' },
+        issues: [{ open: true, source: 'review', severity: 'P1', description: 'the test fails', files: [] }],
+        findings: [{ kind: 'denial', text: 'G4 denied `git push`: The user said no. `git push` publishes.' }],
+      }),
+    );
+    assert.deepEqual([explanation, notes.items[0].text], ['No progress.', '`git push`: You said no. It publishes.']);
   });
 
   it('gives verified its count, and never shows another verdict as a pass', () => {
