@@ -3,6 +3,8 @@ import { printable } from '../core/text.ts';
 import { COMMAND_PREFIX, IS_SIGNED_IN } from './names.ts';
 import { plain } from './view/plain.ts';
 
+const ONE_LINE = 55;
+
 /** What each button does, by its title. */
 export type Buttons = Record<string, () => unknown>;
 
@@ -10,7 +12,10 @@ export type Buttons = Record<string, () => unknown>;
 export function notify(level: 'info' | 'warning' | 'error', text: string, buttons: Buttons = {}): void {
   const { showInformationMessage, showWarningMessage, showErrorMessage } = vscode.window;
   const show = { info: showInformationMessage, warning: showWarningMessage, error: showErrorMessage }[level];
-  void show(plain(text, 900), ...Object.keys(buttons)).then((title) => title && buttons[title]?.());
+  const titles = Object.keys(buttons);
+  // Without a button, the editor shows only the first line.
+  if (titles.length === 0 && text.length > ONE_LINE) titles.push('OK');
+  void show(plain(text, 900), ...titles).then((title) => title && buttons[title]?.());
 }
 
 /** Asks in a dialog. Cancelling it cancels the command. */

@@ -83,6 +83,7 @@ describe('Loop in a real workbench', () => {
     assert.ok(!world.exists('.cursor'));
     await editor.answerNotification('There is no Cursor API key', 'Set API Key');
     await editor.workbench.type(world.key, 'secret storage');
+    await editor.answerNotification('Loop now works as', 'OK');
 
     await editor.isAsked('npm test');
     await editor.sees(

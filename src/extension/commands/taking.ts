@@ -15,7 +15,6 @@ import { type Commands, onRun } from './command.ts';
 
 const UNVERIFIED = 'The run is not complete, so this work is not verified.';
 
-/** A notification with a button is shown whole, and these may end in a warning. */
 const SOURCE_CONTROL = { 'Open Source Control': () => vscode.commands.executeCommand('workbench.view.scm') };
 
 export const TAKING: Commands = {
