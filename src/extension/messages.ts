@@ -39,7 +39,8 @@ export async function askFor(options: vscode.InputBoxOptions): Promise<string> {
 }
 
 export async function pick<Item extends vscode.QuickPickItem>(title: string, items: Item[]): Promise<Item> {
-  return given(await vscode.window.showQuickPick(items, { title, matchOnDescription: true, ignoreFocusOut: true }));
+  const options = { title, matchOnDescription: true, matchOnDetail: true, ignoreFocusOut: true };
+  return given(await vscode.window.showQuickPick(items, options));
 }
 
 /** The user's answer. If they gave none, the command ends quietly. */

@@ -27,6 +27,11 @@ export class Editor {
     return this.workbench.page;
   }
 
+  /** The box of the palette, of a picker or of a prompt. */
+  get input(): Locator {
+    return this.page.locator('.quick-input-box input');
+  }
+
   run(title: string): Promise<void> {
     return this.workbench.runCommand(`Loop: ${title}`);
   }

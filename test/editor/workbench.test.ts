@@ -70,6 +70,8 @@ describe('Loop in a real workbench', () => {
     await editor.run('Get Started');
     await editor.sees('Get Started with Loop', editor.page.locator('.showDetails .gettingStartedSlideDetails'));
     await editor.seesTab(/Welcome|Loop/);
+    // It would take any Escape that is pressed later.
+    await editor.workbench.runCommand('View: Close All Editors');
   });
 
   it('asks for a missing key, then takes the goal from the palette to a verified branch', async () => {
@@ -78,18 +80,14 @@ describe('Loop in a real workbench', () => {
     await editor.isTold('Sign in, or set an API key.');
     await editor.run('Start Goal');
     await editor.sees('What should be true', editor.page.locator('.quick-input-widget'));
-    assert.equal(await editor.page.locator('.quick-input-box input').inputValue(), GOAL);
-    await editor.page.keyboard.press('Escape');
+    assert.equal(await editor.input.inputValue(), GOAL);
+    await editor.input.press('Escape');
     assert.ok(!world.exists('.cursor'));
     await editor.answerNotification('There is no Cursor API key', 'Set API Key');
     await editor.workbench.type(world.key, 'secret storage');
     await editor.answerNotification('Loop now works as', 'OK');
 
     await editor.isAsked('npm test');
-    await editor.sees(
-      'Sign in',
-      editor.page.locator('.getting-started-step', { has: editor.page.locator('.complete') }),
-    );
     await editor.workbench.statusBar('Loop: needs you');
     await editor.run('Deny');
     await editor.answerDialog('Cancel');
@@ -102,6 +100,15 @@ describe('Loop in a real workbench', () => {
 
     await editor.press('Failed before');
     await editor.sees('takes ten percent off', editor.page.locator('.editor-instance'));
+  });
+
+  it("ticks the walkthrough's sign-in, though a notification asked for the key", async () => {
+    await editor.run('Get Started');
+    await editor.sees(
+      'Sign in',
+      editor.page.locator('.getting-started-step', { has: editor.page.locator('.complete') }),
+    );
+    await editor.workbench.runCommand('View: Close All Editors');
   });
 
   it('keeps what was typed in the form while it is hidden', async () => {
@@ -137,7 +144,7 @@ describe('Loop in a real workbench', () => {
     await editor.isTold('Iteration 1, stop-escalate');
     await editor.run('Draft Spec');
     await editor.sees('Where should the new spec go?', editor.page.locator('.quick-input-widget'));
-    await editor.page.keyboard.press('Escape');
+    await editor.input.press('Escape');
     rmSync(join(world.repo, 'LOOP_SPEC.md'));
   });
 
@@ -200,10 +207,15 @@ describe('Loop in a real workbench', () => {
   });
 
   it("attaches to a terminal's run, steers it, and shows the markup in it as text", async () => {
-    world.model.design = (turn) => {
+    world.model.design = (turn, call) => {
       turn.say(`${MARKUP}\n\n`);
       const questions = [{ question: MARKUP, assumption: MARKUP }];
-      report(turn, { ...DESIGN, summary: MARKUP, questions, criteria: [{ ...DESIGN.criteria[0], text: MARKUP }] });
+      report(turn, {
+        ...DESIGN,
+        summary: `Plan ${call}: ${MARKUP}`,
+        questions,
+        criteria: [{ ...DESIGN.criteria[0], text: MARKUP }],
+      });
     };
     world.model.review = (turn) => report(turn, { ...APPROVAL, issues: [issue('P2', MARKUP)] });
     const terminal = world.start(['run', '--goal', MARKUP, '--mode', 'interactive', '--json', '--max-cycles', '1']);
@@ -214,7 +226,7 @@ describe('Loop in a real workbench', () => {
     await editor.sees('You said: Round to whole cents.');
     await editor.box(MARKUP).fill('Codes ignore case.');
     await editor.press('Send Answers');
-    await world.until('a second design', () => world.count('design') === 2);
+    await editor.isAsked('Plan 2');
     assert.match(world.calls.at(-1)!.prompt, /Codes ignore case/);
     await editor.press('Approve Plan');
     await editor.press('Accept');
