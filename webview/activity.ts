@@ -8,6 +8,7 @@ const MARKS: Record<RunEvent['kind'], [icon: string, tone: Tone | 'muted']> = {
   say: ['comment', 'muted'],
   tool: ['tools', 'muted'],
   allow: ['check', 'muted'],
+  ask: ['question', 'attention'],
   gate: ['shield', 'attention'],
   audit: ['law', 'attention'],
   check: ['beaker', 'muted'],

@@ -104,6 +104,7 @@ const EVENTS: Record<RunEvent['kind'], { color?: Color; level: 'quiet' | 'usual'
   say: { color: 'dim', level: 'verbose' },
   tool: { color: 'dim', level: 'usual' },
   allow: { color: 'dim', level: 'verbose' },
+  ask: { color: 'yellow', level: 'usual' },
   gate: { color: 'yellow', level: 'usual' },
   audit: { color: 'yellow', level: 'usual' },
   check: { level: 'usual' },

@@ -70,7 +70,7 @@ export async function follow(handle: RunHandle, options: Common): Promise<RunSta
     if (update.kind === 'state') return onState(update.state);
     const line = describeEvent(update.event, options);
     // Questions and the end are shown in full.
-    if (line && update.event.kind !== 'end' && !/^G\d asks: /.test(update.event.text)) say(...line);
+    if (line && update.event.kind !== 'end' && update.event.kind !== 'ask') say(...line);
   });
   onState(handle.state);
 

@@ -8,10 +8,11 @@ export const RunEvent = z.object({
   /**
    * - `step`: the run has moved on. `end`: it has ended.
    * - `say`, `tool`: the agent's words and actions.
+   * - `ask`: a question to the user.
    * - `gate`, `audit`: a decision. `allow` is a gate that let an action pass unasked.
    * - `check`: a command that Loop ran.
    */
-  kind: z.enum(['step', 'say', 'tool', 'allow', 'gate', 'audit', 'check', 'wait', 'notice', 'warning', 'end']),
+  kind: z.enum(['step', 'say', 'tool', 'allow', 'ask', 'gate', 'audit', 'check', 'wait', 'notice', 'warning', 'end']),
   /** Redacted, printable, and at most `MAX_EVENT_TEXT` characters. */
   text: z.string(),
 });

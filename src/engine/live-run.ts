@@ -79,7 +79,7 @@ export class LiveRun implements Run {
 
   async ask(question: Question, key: string, timeoutMs: number): Promise<Answer | undefined> {
     this.signal.throwIfAborted();
-    this.log('gate', `${question.gate} asks: ${question.question}`);
+    this.log('ask', `${question.gate} asks: ${question.question}`);
     const answer = await this.#asks.ask(question, key, timeoutMs);
     this.signal.throwIfAborted();
     const said = answer && { once: 'allowed', always: 'allowed for this run', deny: 'denied' }[answer.choice];

@@ -1,4 +1,5 @@
 import type { RunState } from '../../core/state.ts';
+import { hasBranch } from '../../core/summary.ts';
 
 /** What decides whether a command applies to a run: in the palette, the tree's menus and the sidebar alike. */
 export const TRAITS = {
@@ -13,7 +14,7 @@ export const TRAITS = {
   changed: hasChanges,
   rewindable: (state) => isKept(state) && state.ending?.cause !== 'plan-only',
   takeable: (state) => isKept(state) && hasChanges(state),
-  tryable: (state) => state.ending?.cause !== 'plan-only' && state.taken?.how !== 'discarded',
+  tryable: hasBranch,
 } satisfies Record<string, (state: RunState) => boolean>;
 export type Trait = keyof typeof TRAITS;
 
