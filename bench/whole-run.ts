@@ -15,7 +15,7 @@ export async function measure(): Promise<Figure[]> {
       packedProject(w, { ...filler(files), '.cursor/worktrees.json': { 'setup-worktree': [SETUP] } });
       let floors = 0;
       return compare(
-        3,
+        5,
         async () => {
           const ms = await timed(async () => w.assertComplete(await w.goal(), 'verified'));
           // The clean checkout is deleted after the result is handed over, which must not slow the floor.

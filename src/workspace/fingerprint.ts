@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { unique } from '../core/text.ts';
 import { lstatIfPresent } from './disk.ts';
@@ -12,7 +13,9 @@ export interface Fingerprint {
 }
 
 export async function takeFingerprint(repository: Repository, signal?: AbortSignal): Promise<Fingerprint> {
-  const { head, changes } = await listUncommitted(repository.git.with({ signal }));
+  // With no core to spare, git's many threads would only hold up the commit that is being made beside this.
+  const config = availableParallelism() <= 2 ? ['core.preloadIndex=false'] : [];
+  const { head, changes } = await listUncommitted(repository.git.with({ signal, config }));
   return {
     head,
     files: changes.map(({ path }) => {

@@ -17,10 +17,9 @@ const MAX_NEW_FILE_BYTES = 100_000_000;
 /** HEAD, and what the user has changed since: staged, unstaged or untracked. Their index is only read. */
 export async function listUncommitted(git: Git): Promise<{ head: string | null; changes: UncommittedChange[] }> {
   const status = ['status', '--porcelain=v2', '-z', '--branch', '--no-ahead-behind', '--no-renames'];
-  const [rows, untracked] = await Promise.all([
-    git.fields([...status, '--untracked-files=no', '--ignore-submodules=dirty']),
-    listUntracked(git),
-  ]);
+  // One after the other, since audit A3 does this beside a step's commit, which needs a core too.
+  const untracked = await listUntracked(git);
+  const rows = await git.fields([...status, '--untracked-files=no', '--ignore-submodules=dirty']);
   const head = rows.map((row) => /^# branch\.oid (\w+)$/.exec(row)?.[1]).find(Boolean) ?? null;
 
   const changes = new Map<string, UncommittedChange>();
