@@ -141,6 +141,12 @@ export class Editor {
     await this.workbench.runCommand('Developer: Show Running Extensions');
     const row = this.page.locator('.runtime-extensions-editor .extension').filter({ hasText: 'Loop' });
     const figure = row.locator('.activation-time').filter({ hasText: /\d\s*ms/ });
+    // The list has the slowest first, and makes only the rows that are in sight.
+    await this.page.locator('.runtime-extensions-editor').hover();
+    for (let turn = 0; turn < 100 && !(await figure.isVisible()); turn++) {
+      await this.page.mouse.wheel(0, turn % 20 < 10 ? 200 : -200);
+      await this.page.waitForTimeout(200);
+    }
     return Number(/(\d+)\s*ms/.exec(await figure.innerText())![1]);
   }
 }
