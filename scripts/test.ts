@@ -34,9 +34,12 @@ if (parts.includes('static')) {
   }
 }
 if (await stage('build', () => build())) {
-  const inParallel = ['--parallel', `--jobs=${Math.min(availableParallelism(), 6)}`];
+  // One more than the cores, since a scenario spends part of its time waiting.
+  const inParallel = ['--parallel', `--jobs=${Math.min(availableParallelism() + 1, 6)}`];
   if (parts.includes('unit')) await suite('unit', (env) => mocha(['test/unit/**/*.test.ts', ...inParallel], env));
-  if (parts.includes('engine')) await suite('engine', (env) => mocha(['test/engine/**/*.test.ts', ...inParallel], env));
+  // The longest file goes first, or it would be left running alone at the end.
+  const engine = new Set([join('test/engine/survival.test.ts'), ...globSync('test/engine/*.test.ts', { cwd: ROOT })]);
+  if (parts.includes('engine')) await suite('engine', (env) => mocha([...engine, ...inParallel], env));
   if (parts.includes('editor')) await testEditor();
 }
 
