@@ -1,7 +1,6 @@
 import * as z from 'zod';
 
-export const STATUSES = ['running', 'waiting', 'paused', 'complete', 'blocked', 'stopped', 'failed'] as const;
-export type Status = (typeof STATUSES)[number];
+export type Status = 'running' | 'waiting' | 'paused' | 'complete' | 'blocked' | 'stopped' | 'failed';
 
 /** Every way for a run to end, with its status, its exit code and what the user can do about it. */
 export const ENDINGS = {

@@ -1,11 +1,12 @@
 import assert from 'node:assert/strict';
 import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { STATUSES } from '../../src/core/halt.ts';
+import { ENDINGS } from '../../src/core/halt.ts';
 import { summaryOf } from '../../src/core/summary.ts';
 import { RunFolder } from '../../src/store/run-folder.ts';
 import { scenario } from '../rig/world.ts';
 
+const STATUSES = new Set(['running', 'waiting', ...Object.values(ENDINGS).map(({ status }) => status)]);
 const FIXTURES = join(import.meta.dirname, 'fixtures');
 
 /** Puts a fixture among the project's runs. */
