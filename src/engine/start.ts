@@ -14,6 +14,7 @@ import { findBash } from '../system/shell.ts';
 import { claimBranch } from '../workspace/branches.ts';
 import { Repository } from '../workspace/repository.ts';
 import { captureStartingPoint } from '../workspace/starting-point.ts';
+import { editedSubmodules } from '../workspace/submodules.ts';
 import { Agents } from './agents.ts';
 import { readAttachments } from './attachments.ts';
 import { clearOldWorktrees } from './cleanup.ts';
@@ -71,6 +72,7 @@ export async function startRun(host: Host, request: RunRequest): Promise<RunHand
       holdsSecret,
       copy: copiesFor(settings.copy, project.folder),
     });
+    const submodules = start.origin === null ? [] : await editedSubmodules(repository.git);
     const notices = [
       withheld.length > 0 &&
         `These settings from the repository are ignored until you run "loop-cursor trust": ${listSome(withheld.map(({ key }) => key))}.`,
@@ -80,6 +82,7 @@ export async function startRun(host: Host, request: RunRequest): Promise<RunHand
         `Your uncommitted ${listSome(start.withheld)} holds a secret, so the run does not see it.`,
       start.skipped.length > 0 &&
         `The run does not see ${listSome(start.skipped)}: too large, unreadable, or not named in UTF-8.`,
+      submodules.length > 0 && `The run does not see your uncommitted edits in the submodule ${listSome(submodules)}.`,
       goal !== given && 'A secret in the goal was redacted.',
     ];
     const state = newRun({

@@ -94,8 +94,8 @@ export class Checkout {
   }
 
   /** Edits that `changes` does not show, since no commit here can hold them. */
-  async editedSubmodules(): Promise<string[]> {
-    return editedSubmodules(this.#git(), await this.submodules());
+  editedSubmodules(): Promise<string[]> {
+    return editedSubmodules(this.#git());
   }
 
   /** The text of these files at Loop's last commit and now. */

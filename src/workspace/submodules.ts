@@ -31,10 +31,11 @@ export async function checkOutSubmodules(git: Git, userFolder: string, pristine:
   return missing;
 }
 
-/** Those of these submodules in which a tracked file has an uncommitted edit. */
-export async function editedSubmodules(git: Git, paths: string[]): Promise<string[]> {
+/** The submodules in which a tracked file has an uncommitted edit. */
+export async function editedSubmodules(git: Git): Promise<string[]> {
   const edited: string[] = [];
-  for (const path of paths.filter((candidate) => entryAt(git.folder, `${candidate}/.git`))) {
+  for (const { path } of await listSubmodules(git)) {
+    if (!entryAt(git.folder, `${path}/.git`)) continue;
     const { stdout } = await git.with({ folder: join(git.folder, path) }).attempt(['status', '--porcelain', '-uno']);
     if (stdout) edited.push(path);
   }

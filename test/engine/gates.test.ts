@@ -38,6 +38,7 @@ describe('gates in a run', () => {
     w.project();
     w.git('-c', 'protocol.file.allow=always', 'submodule', 'add', join(w.root, 'library'), 'lib');
     w.git('commit', '-qm', 'Add the library');
+    w.write({ 'lib/rates.txt': 'mine' });
     const results = tries(
       w,
       (turn) => turn.write('lib/rates.txt', '2'),
@@ -46,7 +47,10 @@ describe('gates in a run', () => {
     const run = await w.goal();
     w.assertComplete(run, 'verified');
     assert.match(results[0].message, /G5.*submodule lib/);
-    assert.match(fileOf(w, run, 'report.md'), /submodule lib were edited/);
+    assert.match(
+      fileOf(w, run, 'report.md'),
+      /your uncommitted edits in the submodule lib[^]*submodule lib were edited/,
+    );
   });
 
   scenario('a secret reaches no commit, prompt or log, and a change to the checkout is reported', async (w) => {
