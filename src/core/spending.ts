@@ -10,26 +10,28 @@ export function totalsOf({ spent }: Pick<RunState, 'spent'>): { calls: number; t
   }));
 }
 
-/** Which budget forbids another call, if any. */
-export function spentBudget(state: RunState): string | undefined {
-  const { max_calls, max_dollars } = state.settings;
-  if (totalsOf(state).calls >= max_calls) return `The budget of ${plural(max_calls, 'call')} is spent (--max-calls)`;
-  if (max_dollars !== undefined && state.spent.cents >= max_dollars * 100) {
-    return `The budget of $${max_dollars} is spent (--max-dollars)`;
-  }
-  return spentTokens(state) ?? spentHours(state);
+const BUDGETS = {
+  calls: (limit) => plural(limit, 'call'),
+  dollars: (limit) => `$${limit}`,
+  tokens: (limit) => plural(limit, 'token'),
+  hours: (limit) => duration(limit * HOUR),
+} satisfies Record<string, (limit: number) => string>;
+type Unit = keyof typeof BUDGETS;
+
+/** The budgets that forbid another call. */
+export function spentBudgets(state: RunState): { key: `max_${Unit}`; unit: Unit; used: number; limit: number }[] {
+  const used = { ...totalsOf(state), dollars: state.spent.cents / 100, hours: state.spent.workMs / HOUR };
+  return (Object.keys(BUDGETS) as Unit[]).flatMap((unit) => {
+    const key = `max_${unit}` as const;
+    const limit = state.settings[key];
+    return limit !== undefined && used[unit] >= limit ? [{ key, unit, used: used[unit], limit }] : [];
+  });
 }
 
-export function spentTokens(state: RunState): string | undefined {
-  const { max_tokens } = state.settings;
-  return max_tokens !== undefined && totalsOf(state).tokens >= max_tokens
-    ? `The budget of ${plural(max_tokens, 'token')} is spent (--max-tokens)`
-    : undefined;
-}
-
-export function spentHours({ spent, settings }: RunState): string | undefined {
-  const budgetMs = settings.max_hours * HOUR;
-  return spent.workMs >= budgetMs ? `The budget of ${duration(budgetMs)} is spent (--max-hours)` : undefined;
+/** Says which budget is spent, if any is. With `only`, the others do not count. */
+export function spentBudget(state: RunState, only?: Unit): string | undefined {
+  const spent = spentBudgets(state).find(({ unit }) => unit === (only ?? unit));
+  return spent && `The budget of ${BUDGETS[spent.unit](spent.limit)} is spent (--max-${spent.unit})`;
 }
 
 /** A cost that is not known is never shown as zero. */

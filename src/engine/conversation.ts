@@ -4,7 +4,7 @@ import { projectEnvironment } from '../checks/environment.ts';
 import { type Fault, retryDelay } from '../core/capacity.ts';
 import { Halt } from '../core/halt.ts';
 import { type Reading, readReply } from '../core/reply.ts';
-import { spentBudget, spentTokens } from '../core/spending.ts';
+import { spentBudget } from '../core/spending.ts';
 import type { AgentStep } from '../core/steps.ts';
 import { duration, oneLine } from '../core/text.ts';
 import { attachmentsOf } from './attachments.ts';
@@ -82,7 +82,7 @@ async function attempt<Report>(bench: Bench, errand: Errand<Report>, judge: Judg
     } else if (activity.kind !== 'usage') narrator.hear(activity);
     else {
       run.note({ kind: 'spent', step, calls: 0, tokens: activity.tokens });
-      const spent = spentTokens(run.state);
+      const spent = spentBudget(run.state, 'tokens');
       if (spent) cutShort.abort(new Halt('budget', spent));
     }
   };

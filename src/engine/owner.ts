@@ -4,7 +4,7 @@ import { Control } from '../core/ask.ts';
 import { LoopError, messageOf } from '../core/errors.ts';
 import { type Cause, Halt } from '../core/halt.ts';
 import { createRunMachine, endingOf } from '../core/machine.ts';
-import { spentHours } from '../core/spending.ts';
+import { spentBudget } from '../core/spending.ts';
 import type { RunState } from '../core/state.ts';
 import type { Step } from '../core/steps.ts';
 import { activityOf, statusOf, summaryOf } from '../core/summary.ts';
@@ -147,7 +147,7 @@ function startClock(run: LiveRun): { stop(): number } {
   const timer = setInterval(() => {
     const ms = lap();
     if (ms > 0) run.note({ kind: 'worked', ms });
-    const spent = spentHours(run.state);
+    const spent = spentBudget(run.state, 'hours');
     if (spent) run.halt(new Halt('budget', spent));
   }, period);
   return {

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Flags } from '../../config/settings.ts';
 import { LoopError } from '../../core/errors.ts';
+import { spentBudgets } from '../../core/spending.ts';
 import { withAgents } from '../../engine/agents.ts';
 import { sendToBackground } from '../../engine/background.ts';
 import type { RunHandle } from '../../engine/handle.ts';
@@ -11,7 +12,7 @@ import { continueRun, resumeRun } from '../../engine/resume.ts';
 import type { Loop } from '../loop.ts';
 import { askFor, notify, whileShowing } from '../messages.ts';
 import type { Run } from '../run.ts';
-import { type Cap, objectionTo, reachedCaps, spentBudgets } from '../view/caps.ts';
+import { type Cap, objectionTo, reachedCaps } from '../view/caps.ts';
 import { pickModel } from './account.ts';
 import { type Commands, onRun } from './command.ts';
 import { takeOn } from './starting.ts';

@@ -1,5 +1,5 @@
 import { Settings } from '../../core/settings.ts';
-import { totalsOf } from '../../core/spending.ts';
+import { spentBudgets } from '../../core/spending.ts';
 import type { RunState } from '../../core/state.ts';
 
 /** A limit that a run has reached, which must be raised before it can go on. */
@@ -7,14 +7,6 @@ export interface Cap {
   key: 'max_cycles' | 'max_part1_rounds' | 'max_calls' | 'max_tokens' | 'max_dollars' | 'max_hours';
   unit: string;
   used: number;
-}
-
-export function spentBudgets(state: RunState): Cap[] {
-  const { calls, tokens } = totalsOf(state);
-  const used = { calls, tokens, dollars: state.spent.cents / 100, hours: state.spent.workMs / 3_600_000 };
-  return (['calls', 'tokens', 'dollars', 'hours'] as const)
-    .map((unit) => ({ key: `max_${unit}` as const, unit, used: used[unit] }))
-    .filter(({ key, used }) => used >= (state.settings[key] ?? Infinity));
 }
 
 /** The budgets count too when something else ended the run, since they would end it again at its next call. */
